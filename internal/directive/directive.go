@@ -1,0 +1,117 @@
+// Package directive parses the comments that speak to fsmaudit, in Go and Java.
+package directive
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// A Verb says what a directive asks for.
+type Verb string
+
+const (
+	Ignore     Verb = "ignore"     // //fsmaudit:ignore CHECK[,CHECK] reason
+	Machine    Verb = "machine"    // //fsmaudit:machine [name=NAME] [final=STATE,STATE]
+	NotMachine Verb = "notmachine" // //fsmaudit:notmachine [reason]
+	NoLint     Verb = "nolint"     // //nolint[:CHECK,CHECK]
+)
+
+// A Directive is one parsed comment.
+type Directive struct {
+	Verb   Verb
+	Checks []string // Ignore and NoLint; empty for a bare //nolint
+	Reason string
+	Name   string   // Machine
+	Final  []string // Machine
+}
+
+// Parse reads a comment, given with its markers. It returns nil and no error
+// for a comment that is no directive.
+func Parse(comment string) (*Directive, error) {
+	text, isLine := strings.CutPrefix(comment, "//")
+	if !isLine {
+		text = strings.TrimSuffix(strings.TrimPrefix(comment, "/*"), "*/")
+	}
+	// One space is allowed, as formatters add it; more is an example in a doc comment.
+	text = strings.TrimPrefix(text, " ")
+	if rest, ok := strings.CutPrefix(text, "nolint"); ok {
+		return parseNoLint(rest), nil
+	}
+	rest, ok := strings.CutPrefix(text, "fsmaudit:")
+	if !ok || rest == "" || rest[0] == ' ' {
+		return nil, nil
+	}
+	rest, _, _ = strings.Cut(rest, " //")
+	words := strings.Fields(rest)
+	if len(words) == 0 {
+		return nil, nil
+	}
+	switch verb, arguments := Verb(words[0]), words[1:]; verb {
+	case Ignore:
+		return parseIgnore(arguments)
+	case Machine:
+		return parseMachine(arguments)
+	case NotMachine:
+		return &Directive{Verb: NotMachine, Reason: strings.Join(arguments, " ")}, nil
+	default:
+		return nil, fmt.Errorf("unknown directive fsmaudit:%s; the directives are ignore, machine and notmachine", verb)
+	}
+}
+
+func parseNoLint(rest string) *Directive {
+	rest, reason, _ := strings.Cut(rest, "//")
+	parsed := &Directive{Verb: NoLint, Reason: strings.TrimSpace(reason)}
+	if strings.TrimSpace(rest) == "" {
+		return parsed
+	}
+	list, ok := strings.CutPrefix(rest, ":")
+	if !ok {
+		return nil
+	}
+	for _, item := range splitList(list) {
+		parsed.Checks = append(parsed.Checks, strings.Fields(item)[0])
+	}
+	if len(parsed.Checks) == 0 {
+		return nil
+	}
+	return parsed
+}
+
+func parseIgnore(arguments []string) (*Directive, error) {
+	for len(arguments) > 1 && strings.HasSuffix(arguments[0], ",") {
+		arguments = append([]string{arguments[0] + arguments[1]}, arguments[2:]...)
+	}
+	if len(arguments) == 0 || len(splitList(arguments[0])) == 0 {
+		return nil, errors.New("fsmaudit:ignore names no check; write //fsmaudit:ignore CHECK reason")
+	}
+	if len(arguments) == 1 {
+		return nil, fmt.Errorf("fsmaudit:ignore gives no reason, so it suppresses nothing; say after %s why the finding is wrong or accepted", arguments[0])
+	}
+	return &Directive{Verb: Ignore, Checks: splitList(arguments[0]), Reason: strings.Join(arguments[1:], " ")}, nil
+}
+
+func parseMachine(arguments []string) (*Directive, error) {
+	parsed := &Directive{Verb: Machine}
+	for _, argument := range arguments {
+		switch key, value, _ := strings.Cut(argument, "="); {
+		case key == "name" && value != "":
+			parsed.Name = value
+		case key == "final" && len(splitList(value)) > 0:
+			parsed.Final = append(parsed.Final, splitList(value)...)
+		default:
+			return nil, fmt.Errorf("fsmaudit:machine does not take %q; write name=NAME or final=STATE,STATE", argument)
+		}
+	}
+	return parsed, nil
+}
+
+func splitList(list string) []string {
+	var items []string
+	for item := range strings.SplitSeq(list, ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}

@@ -1,0 +1,3 @@
+module github.com/qmuntal/stateless
+
+go 1.26.0

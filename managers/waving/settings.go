@@ -1,0 +1,39 @@
+package waving
+
+import (
+	"errors"
+	"math"
+	"strconv"
+
+	"github.com/fsmaudit/fsmaudit/managers/internal/payload"
+)
+
+const defaultWaveSize = 2
+
+type settings struct {
+	waveSize       int
+	wavePercent    int // 0 when it is not set
+	waitForSources bool
+}
+
+func parseSettings(text []byte) (settings, error) {
+	values, _, err := payload.Parse(text, "waveSize", "wavePercent", "waitForSources")
+	if err != nil {
+		return settings{}, err
+	}
+	size, err := strconv.Atoi(values["waveSize"])
+	if err != nil && size != math.MaxInt || size <= 0 {
+		size = defaultWaveSize
+	}
+	percent, percentErr := values.Int("wavePercent", 0, 1, 100)
+	wait, waitErr := values.Bool("waitForSources")
+	return settings{waveSize: size, wavePercent: int(percent), waitForSources: wait}, errors.Join(percentErr, waitErr)
+}
+
+// sizeFor returns the wave size for a vertex of so many tasks.
+func (s settings) sizeFor(tasks int) int {
+	if s.wavePercent == 0 {
+		return s.waveSize
+	}
+	return int((int64(s.wavePercent)*int64(tasks) + 99) / 100)
+}

@@ -1,0 +1,95 @@
+// Package audit finds the defects and the redundancy of state machines. It
+// reads only the model, so it treats Go and Java alike.
+package audit
+
+import "github.com/fsmaudit/fsmaudit/fsm"
+
+// A Report is what an audit found in one machine.
+type Report struct {
+	Machine *fsm.Machine
+	// ID is the machine's name, with a qualifier ("TaskImpl@dag") where
+	// another machine of the same audit has that name too.
+	ID             string
+	States, Events []string
+	Counts         Counts
+
+	// [Summaries] leaves the fields below empty.
+
+	// Finals are the states in which the machine ends; see [Finals].
+	Finals  []string
+	Defects []Defect
+
+	Shared   []SharedHandler // most used first
+	Families []Family        // largest first
+	Folds    []Fold          // largest first
+	// DeclarationsAfterFolding is what Counts.Total would be with each fold declared once.
+	DeclarationsAfterFolding int
+
+	// Mergeable holds the groups of states that behave alike.
+	Mergeable [][]string
+	// UnusedStates and UnusedEvents are enum constants that no transition mentions.
+	UnusedStates, UnusedEvents []string
+	// Traps holds the groups of states from which no final state can be reached.
+	Traps [][]string
+
+	// Missing lists the empty cells, the likeliest to be needed first.
+	// MissingOmitted counts those left off the list of a huge table.
+	Missing        []Cell
+	MissingOmitted int
+
+	// Links are the events that this machine's handlers send; see [Flow].
+	Links []Link
+}
+
+// A Family is a group of handlers that are nearly the same.
+type Family struct {
+	Handlers []string
+	Reason   string // what they have in common
+	// Differences says, for each of Handlers, what sets it apart.
+	Differences []string
+}
+
+// A Fold is a group of declarations that differ only in their source state.
+type Fold struct {
+	States []string
+	Events []string
+	// Targets is empty where each declaration stays in its source state.
+	Targets      []string
+	Handler      string
+	Guard        string
+	Declarations []fsm.Position
+}
+
+// A Cell is a (state, event) for which a machine has no transition.
+type Cell struct {
+	State, Event string
+	Reason       string
+	// Likely says that there is evidence that the event can arrive in the state.
+	Likely bool
+}
+
+// Machines audits machines in full, and returns their reports in the same order.
+// Give it all the machines of a program at once: IDs and event flow span them.
+func Machines(machines []*fsm.Machine) []*Report {
+	reports := Summaries(machines)
+	for _, link := range Flow(reports) {
+		link.From.Links = append(link.From.Links, link)
+	}
+	for _, r := range reports {
+		r.Finals = Finals(r.Machine)
+		r.Defects = Defects(r.Machine)
+		r.Shared = sharedHandlers(r.Machine)
+		r.DeclarationsAfterFolding = r.Counts.Total
+	}
+	return reports
+}
+
+// Summaries is the cheap part of [Machines]: IDs, states, events and counts.
+func Summaries(machines []*fsm.Machine) []*Report {
+	reports := make([]*Report, len(machines))
+	for i, id := range identify(machines) {
+		m := machines[i]
+		reports[i] = &Report{Machine: m, ID: id, States: m.States(), Events: m.Events(), Counts: count(m)}
+	}
+	return reports
+}

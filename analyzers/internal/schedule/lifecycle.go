@@ -1,0 +1,58 @@
+package schedule
+
+import (
+	"go/types"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+var (
+	initVerbs        = syntax.NewLexicon("init initialize initialise setup configure prepare")
+	constructorVerbs = syntax.NewLexicon("new make create build open must")
+	startWords       = syntax.NewLexicon("start started startup begin activate activated")
+	hookPrefixes     = syntax.NewLexicon("on handle")
+	// parts are what a manager looks after; OnTaskStarted is not about the manager's own start.
+	parts = syntax.NewLexicon("task attempt worker container pod node source shard item step child request window")
+)
+
+// IsInit reports whether a method prepares its receiver before the start, as Initialize does.
+func (c *Calls) IsInit(method *types.Func) bool {
+	if method.Signature().Recv() == nil {
+		return false
+	}
+	if isListed(c.vocabulary.InitMethods, method) {
+		return true
+	}
+	words := syntax.Words(method.Name())
+	if len(words) == 2 && words[0] == "on" {
+		words = words[1:]
+	}
+	return len(words) == 1 && initVerbs[words[0]] || method.Name() == "SetUp"
+}
+
+// IsStart reports whether a method is a start hook, such as Start or OnVertexStarted.
+func (c *Calls) IsStart(method *types.Func) bool {
+	signature := method.Signature()
+	if signature.Recv() == nil {
+		return false
+	}
+	if isListed(c.vocabulary.StartMethods, method) {
+		return true
+	}
+	words := syntax.Words(method.Name())
+	if len(words) == 0 || !startWords[words[len(words)-1]] {
+		return false
+	}
+	if results := signature.Results(); results.Len() > 0 && !syntax.IsError(results.At(results.Len()-1).Type()) {
+		return false
+	}
+	return len(words) == 1 || hookPrefixes[words[0]] && !parts[words[len(words)-2]]
+}
+
+// IsConstructor reports whether a function is named as a constructor and returns something.
+func (c *Calls) IsConstructor(fn *types.Func) bool {
+	if fn.Signature().Recv() == nil && isListed(c.vocabulary.InitMethods, fn) {
+		return true
+	}
+	return fn.Signature().Results().Len() > 0 && constructorVerbs.Starts(fn.Name())
+}

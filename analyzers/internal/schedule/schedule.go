@@ -1,0 +1,176 @@
+// Package schedule finds the calls that hand a task to a scheduler, directly or through helpers
+// in any of the user's packages, and names the stages of a type's life.
+package schedule
+
+import (
+	"go/ast"
+	"go/types"
+	"reflect"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+	"github.com/fsmaudit/fsmaudit/internal/config"
+	"github.com/fsmaudit/fsmaudit/internal/scope"
+	"github.com/fsmaudit/fsmaudit/internal/settings"
+)
+
+// Analyzer's result is the package's [Calls].
+var Analyzer = &analysis.Analyzer{
+	Name:             "fsmauditschedule",
+	Doc:              "find the calls that schedule tasks",
+	Requires:         []*analysis.Analyzer{syntax.Analyzer, settings.Analyzer},
+	Run:              run,
+	ResultType:       reflect.TypeFor[*Calls](),
+	FactTypes:        []analysis.Fact{new(schedules)},
+	RunDespiteErrors: true,
+}
+
+// Of returns the result for a pass that requires [Analyzer].
+func Of(pass *analysis.Pass) *Calls { return pass.ResultOf[Analyzer].(*Calls) }
+
+// schedules is the fact that calling a function may schedule a task.
+type schedules struct {
+	Chain []string // the calls that lead from the function to the schedule call
+}
+
+func (*schedules) AFact() {}
+
+func (s *schedules) String() string { return "schedules: " + strings.Join(s.Chain, ", ") }
+
+// Calls knows which calls of a package schedule. It is safe for concurrent use.
+type Calls struct {
+	pkg        *types.Package
+	index      *syntax.Index
+	vocabulary config.Vocabulary
+
+	direct   map[*ast.CallExpr]bool
+	imported map[*types.Func]*schedules
+	via      map[*types.Func]*ast.CallExpr // the first step of a shortest chain
+	sites    map[*syntax.Func][]inspector.Cursor
+}
+
+func run(pass *analysis.Pass) (any, error) {
+	calls := &Calls{
+		pkg:        pass.Pkg,
+		index:      syntax.Of(pass),
+		vocabulary: settings.Of(pass).Vocabulary,
+		direct:     map[*ast.CallExpr]bool{},
+		imported:   map[*types.Func]*schedules{},
+		via:        map[*types.Func]*ast.CallExpr{},
+		sites:      map[*syntax.Func][]inspector.Cursor{},
+	}
+	seeds := calls.findSeeds(pass)
+	if len(seeds) == 0 {
+		return calls, nil
+	}
+	calls.spread(seeds)
+	for _, fn := range calls.index.Funcs {
+		for at := range fn.Cursor.Preorder((*ast.CallExpr)(nil)) {
+			if calls.Schedules(at.Node().(*ast.CallExpr)) {
+				calls.sites[fn] = append(calls.sites[fn], at)
+			}
+		}
+		if first := calls.via[fn.Object]; first != nil && fn.Object.Exported() && scope.ExportsFacts(pass) {
+			pass.ExportObjectFact(fn.Object, &schedules{Chain: calls.Chain(first).Names})
+		}
+	}
+	return calls, nil
+}
+
+// findSeeds returns the schedule calls, and the calls of other packages' functions that schedule.
+func (c *Calls) findSeeds(pass *analysis.Pass) []inspector.Cursor {
+	var seeds []inspector.Cursor
+	for at := range c.index.Root.Preorder((*ast.CallExpr)(nil)) {
+		call := at.Node().(*ast.CallExpr)
+		if c.nominates(call) {
+			c.direct[call] = true
+			seeds = append(seeds, at)
+			continue
+		}
+		callee := syntax.Callee(c.index.Info, call)
+		if callee == nil || callee.Pkg() == nil || callee.Pkg() == c.pkg {
+			continue
+		}
+		fact, asked := c.imported[callee]
+		if !asked {
+			if fact = new(schedules); !pass.ImportObjectFact(callee, fact) {
+				fact = nil
+			}
+			c.imported[callee] = fact
+		}
+		if fact != nil {
+			seeds = append(seeds, at)
+		}
+	}
+	return seeds
+}
+
+// spread marks the functions that reach a seed, nearest first.
+func (c *Calls) spread(queue []inspector.Cursor) {
+	for ; len(queue) > 0; queue = queue[1:] {
+		fn := c.index.Enclosing(queue[0])
+		if fn == nil || c.via[fn.Object] != nil || !c.index.RunsWithFunc(queue[0]) {
+			continue
+		}
+		c.via[fn.Object] = queue[0].Node().(*ast.CallExpr)
+		queue = append(queue, c.index.Callers(fn)...)
+	}
+}
+
+// Any reports whether any function of the package holds a call that schedules.
+func (c *Calls) Any() bool { return len(c.sites) > 0 }
+
+// IsDirect reports whether a call is itself a schedule call.
+func (c *Calls) IsDirect(call *ast.CallExpr) bool { return c.direct[call] }
+
+// Schedules reports whether a call is a schedule call or may reach one.
+func (c *Calls) Schedules(call *ast.CallExpr) bool {
+	return c.direct[call] || c.FuncSchedules(syntax.Callee(c.index.Info, call))
+}
+
+// FuncSchedules reports whether running a function may reach a schedule call. The goroutines that
+// it starts count; the callbacks that it merely hands over do not.
+func (c *Calls) FuncSchedules(fn *types.Func) bool { return c.via[fn] != nil || c.imported[fn] != nil }
+
+// Sites returns the calls in a function, its literals included, that schedule, in source order.
+func (c *Calls) Sites(fn *syntax.Func) []inspector.Cursor { return c.sites[fn] }
+
+// A Chain is the way from a call to the schedule call that it reaches.
+type Chain struct {
+	Calls []*ast.CallExpr // the steps in this package, from the call itself on
+	Names []string        // what each step calls; it goes on into other packages
+}
+
+// maxChain bounds a chain, so that facts stay small however deep the helpers go.
+const maxChain = 16
+
+// Chain returns a shortest chain from a call that [Calls.Schedules].
+func (c *Calls) Chain(call *ast.CallExpr) Chain {
+	var chain Chain
+	for call != nil && len(chain.Calls) < maxChain {
+		chain.Calls = append(chain.Calls, call)
+		chain.Names = append(chain.Names, syntax.CalledName(call).Name)
+		if c.direct[call] {
+			break
+		}
+		callee := syntax.Callee(c.index.Info, call)
+		if fact := c.imported[callee]; fact != nil {
+			chain.Names = append(chain.Names, fact.Chain...)
+		}
+		call = c.via[callee]
+	}
+	chain.Names = chain.Names[:min(len(chain.Names), maxChain)]
+	return chain
+}
+
+// Related returns the steps of a chain after the first, as positions for a diagnostic.
+func (c Chain) Related() []analysis.RelatedInformation {
+	var related []analysis.RelatedInformation
+	for i := 1; i < len(c.Calls); i++ {
+		related = append(related, syntax.Note(c.Calls[i], "%s calls %s", c.Names[i-1], c.Names[i]))
+	}
+	return related
+}

@@ -1,0 +1,81 @@
+package syntax
+
+import (
+	"go/ast"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+// Callers returns the calls of a function within its package, in source order.
+func (x *Index) Callers(fn *Func) []inspector.Cursor {
+	var calls []inspector.Cursor
+	for _, use := range x.Uses(fn.Object) {
+		if call, ok := CallOf(use); ok {
+			calls = append(calls, call)
+		}
+	}
+	return calls
+}
+
+// CallOf returns the call whose function is the given name or literal, if it is called.
+func CallOf(fun inspector.Cursor) (inspector.Cursor, bool) {
+	for {
+		switch kind, _ := fun.ParentEdge(); kind {
+		case edge.SelectorExpr_Sel, edge.ParenExpr_X, edge.IndexExpr_X, edge.IndexListExpr_X:
+			fun = fun.Parent()
+		case edge.CallExpr_Fun:
+			return fun.Parent(), true
+		default:
+			return inspector.Cursor{}, false
+		}
+	}
+}
+
+// RunsWithFunc reports whether running the declared function around a node may run the node,
+// at once or in a goroutine. That is not so within a callback that is merely stored or handed over.
+func (x *Index) RunsWithFunc(at inspector.Cursor) bool {
+	for literal := range at.Enclosing((*ast.FuncLit)(nil)) {
+		if _, ok := x.Invocation(literal); !ok {
+			return false
+		}
+	}
+	return true
+}
+
+// runners are the functions known by name to run the function that they are given.
+var runners = NewLexicon("Do Go ForEach Each Range")
+
+// Invocation returns a call that runs a function literal: its own, one through the local variable
+// that holds it, or one that is handed the literal and runs it, such as once.Do or group.Go.
+func (x *Index) Invocation(literal inspector.Cursor) (inspector.Cursor, bool) {
+	if call, ok := CallOf(literal); ok {
+		return call, true
+	}
+	switch kind, position := literal.ParentEdge(); kind {
+	case edge.CallExpr_Args:
+		name := CalledName(literal.Parent().Node().(*ast.CallExpr))
+		return literal.Parent(), name != nil && runners[name.Name]
+	case edge.AssignStmt_Rhs:
+		targets := literal.Parent().Node().(*ast.AssignStmt).Lhs
+		if holder := Variable(x.Info, targets[min(position, len(targets)-1)]); IsLocal(holder) {
+			for _, use := range x.Uses(holder) {
+				if call, ok := CallOf(use); ok && Body(call) == Body(literal.Parent()) {
+					return call, true
+				}
+			}
+		}
+	}
+	return inspector.Cursor{}, false
+}
+
+// Body returns the body of the innermost function or literal around a node, or nil.
+func Body(at inspector.Cursor) *ast.BlockStmt {
+	for fn := range at.Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
+		if literal, ok := fn.Node().(*ast.FuncLit); ok {
+			return literal.Body
+		}
+		return fn.Node().(*ast.FuncDecl).Body
+	}
+	return nil
+}

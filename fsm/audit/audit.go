@@ -49,17 +49,6 @@ type Family struct {
 	Differences []string
 }
 
-// A Fold is a group of declarations that differ only in their source state.
-type Fold struct {
-	States []string
-	Events []string
-	// Targets is empty where each declaration stays in its source state.
-	Targets      []string
-	Handler      string
-	Guard        string
-	Declarations []fsm.Position
-}
-
 // A Cell is a (state, event) for which a machine has no transition.
 type Cell struct {
 	State, Event string
@@ -76,10 +65,14 @@ func Machines(machines []*fsm.Machine) []*Report {
 		link.From.Links = append(link.From.Links, link)
 	}
 	for _, r := range reports {
-		r.Finals = Finals(r.Machine)
-		r.Defects = Defects(r.Machine)
+		t := newTable(r.Machine)
+		finals := t.finals()
+		r.Finals, r.Traps = t.names(finals), t.traps(finals)
+		r.Defects = t.defects()
 		r.Shared = sharedHandlers(r.Machine)
-		r.DeclarationsAfterFolding = r.Counts.Total
+		r.Folds, r.DeclarationsAfterFolding = folds(r.Machine)
+		r.Mergeable = t.mergeable()
+		r.UnusedStates, r.UnusedEvents = t.unusedConstants()
 	}
 	return reports
 }

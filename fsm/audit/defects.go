@@ -1,6 +1,12 @@
 package audit
 
-import "github.com/fsmaudit/fsmaudit/fsm"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/fsmaudit/fsmaudit/fsm"
+)
 
 // The checks that a [Defect] can come from.
 const (
@@ -27,10 +33,109 @@ type Related struct {
 	Message string
 }
 
-// Defects returns the defects of a machine, in source order.
-func Defects(m *fsm.Machine) []Defect {
-	return nil
+// Defects returns the defects of a machine, in source order. It is silent
+// where an unresolved part could hide the answer, and about inferred machines,
+// whose transitions are no declarations.
+func Defects(m *fsm.Machine) []Defect { return newTable(m).defects() }
+
+func (t *table) defects() []Defect {
+	m := t.machine
+	if m.Style.Inferred() {
+		return nil
+	}
+	unsure := unsureLines(m)
+	defects := slices.Concat(redeclarations(m, unsure), t.unreachableStates(), t.undeclaredReturns(unsure), t.callbackDefects())
+	slices.SortStableFunc(defects, func(a, b Defect) int {
+		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line), cmp.Compare(a.Pos.Column, b.Pos.Column))
+	})
+	return defects
 }
 
-// Finals returns the states in which a machine ends.
-func Finals(m *fsm.Machine) []string { return m.Final }
+// A lineSet holds positions without their columns.
+type lineSet map[fsm.Position]bool
+
+func (s lineSet) has(pos fsm.Position) bool { return s[fsm.Position{File: pos.File, Line: pos.Line}] }
+
+// unsureLines are the lines that the front end could read only in part.
+func unsureLines(m *fsm.Machine) lineSet {
+	lines := lineSet{}
+	for _, u := range m.Unresolved {
+		lines[fsm.Position{File: u.Pos.File, Line: u.Pos.Line}] = true
+	}
+	return lines
+}
+
+func (t *table) unreachableStates() []Defect {
+	m := t.machine
+	unknownEntry := slices.ContainsFunc(m.OutsideEntries, func(e fsm.OutsideEntry) bool { return e.State == "" })
+	if !m.Closed || len(m.Initial) == 0 || len(m.Unresolved) > 0 || unknownEntry {
+		return nil
+	}
+	reachable := t.reachable()
+	mentions := map[string]fsm.Transition{}
+	for _, tr := range slices.Backward(m.Transitions()) {
+		mentions[tr.From], mentions[tr.To] = tr, tr
+	}
+	var defects []Defect
+	for state, name := range t.states {
+		if reachable[state] {
+			continue
+		}
+		mention, mentioned := mentions[name]
+		cause, consequence := "no transition leads to it", "the machine is never in it"
+		if len(t.in[state]) > 0 {
+			cause = "only unreachable states lead to it"
+		} else if mention.To == name && mention.From != name {
+			cause = "a later declaration overrides the transition to it"
+		}
+		if len(t.out[state]) > 0 {
+			mention, consequence = *t.out[state][0].transition, "its transitions never run"
+		}
+		if !mentioned {
+			mention.Pos = m.Pos
+		}
+		defects = append(defects, Defect{
+			Check: Unreachable, Pos: mention.Pos, State: name,
+			Message: fmt.Sprintf("state %s of %s is unreachable: %s, so %s", name, m.Name, cause, consequence),
+			Related: []Related{{m.Pos, fmt.Sprintf("%s starts in %s", m.Name, phrase(m.Initial, "or"))}},
+		})
+	}
+	return defects
+}
+
+// undeclaredReturns finds the handlers that pick a state which their
+// declaration does not list. Only StateMachineFactory has such a list.
+func (t *table) undeclaredReturns(unsure lineSet) []Defect {
+	if t.machine.Style != fsm.StateMachineFactory {
+		return nil
+	}
+	var defects []Defect
+	for _, arcs := range groupBy(slices.Concat(t.out...), func(a arc) *fsm.Declaration { return a.declaration }) {
+		d, first := arcs[0].declaration, arcs[0].transition
+		if len(d.Returns) == 0 || unsure.has(d.Pos) {
+			continue
+		}
+		var targets []string
+		for _, a := range arcs {
+			targets = append(targets, a.transition.To)
+		}
+		declared := setOf(targets)
+		for _, returns := range groupBy(distinct(d.Returns), func(r fsm.Return) string { return r.State }) {
+			state := returns[0].State
+			if state == "" || declared[state] {
+				continue
+			}
+			handler := cmp.Or(d.Handler, "the handler")
+			defect := Defect{
+				Check: Undeclared, Pos: d.Pos, State: first.From, Event: first.Event,
+				Message: fmt.Sprintf(`%s can return %s, but %s at %s declares only %s: the machine then throws "Invalid event: %[3]s at %[4]s"`,
+					handler, state, first.Event, first.From, phrase(distinct(targets), "and")),
+			}
+			for _, r := range returns {
+				defect.Related = append(defect.Related, Related{r.Pos, state + " is returned here"})
+			}
+			defects = append(defects, defect)
+		}
+	}
+	return defects
+}

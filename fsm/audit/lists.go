@@ -1,7 +1,9 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -54,4 +56,44 @@ func phrase(names []string, conjunction string) string {
 		return strings.Join(names[:last], ", ") + " " + conjunction + " " + names[last]
 	}
 	return strings.Join(names, "")
+}
+
+func numbered(names []string) map[string]int {
+	numbers := make(map[string]int, len(names))
+	for i, name := range names {
+		numbers[name] = i
+	}
+	return numbers
+}
+
+// sortedSet sorts items in place, and drops repeats.
+func sortedSet[T cmp.Ordered](items []T) []T {
+	slices.Sort(items)
+	return slices.Compact(items)
+}
+
+// A union partitions the numbers below its length into sets that can be joined.
+type union []int
+
+func newUnion(n int) union {
+	u := make(union, n)
+	for i := range u {
+		u[i] = i
+	}
+	return u
+}
+
+func (u union) find(i int) int {
+	for u[i] != i {
+		u[i] = u[u[i]]
+		i = u[i]
+	}
+	return i
+}
+
+// join reports whether a and b were in different sets.
+func (u union) join(a, b int) bool {
+	a, b = u.find(a), u.find(b)
+	u[max(a, b)] = min(a, b)
+	return a != b
 }

@@ -1,0 +1,176 @@
+package audit
+
+import (
+	"slices"
+
+	"github.com/fsmaudit/fsmaudit/fsm"
+)
+
+// none stands for no state or no event where those are numbered.
+const none = -1
+
+// A table is a machine as it runs: states and events are numbered, and the
+// transitions that a later declaration overrides are gone.
+type table struct {
+	machine        *fsm.Machine
+	states, events []string
+	stateNumber    map[string]int
+	eventNumber    map[string]int
+
+	out      [][]arc // by source state, without inherited ones
+	in       [][]arc // by target state, without self-loops
+	anywhere []arc   // the arcs from any state
+	parent   []int
+	children [][]int
+}
+
+type arc struct {
+	from, event, to int
+	transition      *fsm.Transition
+	declaration     *fsm.Declaration
+}
+
+func (a arc) moves() bool { return a.from != a.to }
+
+type cellName struct{ state, event string }
+
+// lastWins reports whether a library silently replaces a (state, event) that is declared again.
+func lastWins(style fsm.Style) bool { return style == fsm.StateMachineFactory || style == fsm.Looplab }
+
+func newTable(m *fsm.Machine) *table {
+	t := &table{machine: m, states: m.States(), events: m.Events()}
+	t.stateNumber, t.eventNumber = numbered(t.states), numbered(t.events)
+	n := len(t.states)
+	t.out, t.in, t.children = make([][]arc, n), make([][]arc, n), make([][]int, n)
+	t.nest()
+
+	winners := map[cellName]int{}
+	if lastWins(m.Style) {
+		for i, d := range m.Declarations {
+			for _, tr := range d.Transitions {
+				if tr.Guard == "" && tr.Event != "" {
+					winners[cellName{tr.From, tr.Event}] = i
+				}
+			}
+		}
+	}
+	for i := range m.Declarations {
+		d := &m.Declarations[i]
+		for j := range d.Transitions {
+			if tr := &d.Transitions[j]; winners[cellName{tr.From, tr.Event}] <= i {
+				t.add(tr, d)
+			}
+		}
+	}
+	return t
+}
+
+func (t *table) add(tr *fsm.Transition, d *fsm.Declaration) {
+	a := arc{from: none, event: none, to: t.stateNumber[tr.To], transition: tr, declaration: d}
+	if tr.Event != "" {
+		a.event = t.eventNumber[tr.Event]
+	}
+	if tr.From == fsm.AnyState {
+		t.anywhere = append(t.anywhere, a)
+		return
+	}
+	a.from = t.stateNumber[tr.From]
+	t.out[a.from] = append(t.out[a.from], a)
+	if a.moves() {
+		t.in[a.to] = append(t.in[a.to], a)
+	}
+}
+
+// nest records the substates. It leaves out a link that would close a cycle.
+func (t *table) nest() {
+	t.parent = slices.Repeat([]int{none}, len(t.states))
+	families := newUnion(len(t.states))
+	for child, name := range t.states {
+		if parentName, ok := t.machine.Parents[name]; ok {
+			if parent := t.stateNumber[parentName]; families.join(child, parent) {
+				t.parent[child] = parent
+				t.children[parent] = append(t.children[parent], child)
+			}
+		}
+	}
+}
+
+// inherited returns the arcs of a state and of its superstates, the innermost first.
+func (t *table) inherited(state int) []arc {
+	arcs := slices.Clip(t.out[state])
+	for s := t.parent[state]; s != none; s = t.parent[s] {
+		arcs = append(arcs, t.out[s]...)
+	}
+	return arcs
+}
+
+// abstract reports whether a state only groups its substates, and is never the current state.
+func (t *table) abstract(state int) bool {
+	return len(t.children[state]) > 0 && len(t.in[state]) == 0 && !slices.Contains(t.machine.Initial, t.states[state])
+}
+
+// numbers returns the numbers of those names that are states of the table.
+func (t *table) numbers(names []string) []int {
+	var states []int
+	for _, name := range names {
+		if state, ok := t.stateNumber[name]; ok {
+			states = append(states, state)
+		}
+	}
+	return states
+}
+
+func (t *table) names(states []int) []string {
+	var names []string
+	for _, state := range states {
+		names = append(names, t.states[state])
+	}
+	return names
+}
+
+// statesWhere returns the states that pass a test, in order.
+func (t *table) statesWhere(test func(state int) bool) []int {
+	var states []int
+	for state := range t.states {
+		if test(state) {
+			states = append(states, state)
+		}
+	}
+	return states
+}
+
+// spread marks roots and every state that steps lead to from them.
+func (t *table) spread(roots []int, steps func(state int, visit func(int))) []bool {
+	marked := make([]bool, len(t.states))
+	var pending []int
+	visit := func(state int) {
+		if state != none && !marked[state] {
+			marked[state] = true
+			pending = append(pending, state)
+		}
+	}
+	for _, root := range roots {
+		visit(root)
+	}
+	for i := 0; i < len(pending); i++ {
+		steps(pending[i], visit)
+	}
+	return marked
+}
+
+// reachable marks the states that the machine can be in, superstates included.
+func (t *table) reachable() []bool {
+	roots := t.numbers(t.machine.Initial)
+	for _, entry := range t.machine.OutsideEntries {
+		roots = append(roots, t.numbers([]string{entry.State})...)
+	}
+	for _, a := range t.anywhere {
+		roots = append(roots, a.to)
+	}
+	return t.spread(roots, func(state int, visit func(int)) {
+		visit(t.parent[state])
+		for _, a := range t.out[state] {
+			visit(a.to)
+		}
+	})
+}

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,13 +11,10 @@ import (
 
 // tableRecords has a record for each machine, one for their total, and one for each rule set.
 func tableRecords(doc Document) [][]string {
-	head := []string{
-		"machine", "states", "events", "total", "distinct", "duplicate", "duplicate_handlers", "no_handler", "edges", "repeated",
-		"language", "style", "inferred", "closed", "unresolved", "rules", "file", "line",
-	}
+	head := slices.Concat([]string{"machine"}, sizeNames, []string{"language", "style", "inferred", "closed", "unresolved", "rules", "file", "line"})
 	records := [][]string{head}
 	add := func(name string, size []string, rest ...string) {
-		records = append(records, each(append(append([]string{name}, size...), rest...), page.Spreadsheet))
+		records = append(records, each(slices.Concat([]string{name}, size, rest), page.Spreadsheet))
 	}
 	for _, r := range doc.Machines {
 		m := r.Machine
@@ -32,6 +30,9 @@ func tableRecords(doc Document) [][]string {
 	}
 	return records
 }
+
+// sizeNames names the cells of sizeCells.
+var sizeNames = []string{"states", "events", "total", "distinct", "duplicate", "duplicate_handlers", "no_handler", "edges", "repeated"}
 
 func sizeCells(size tableSize) []string {
 	c := size.counts

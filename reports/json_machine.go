@@ -45,13 +45,17 @@ type jsonMachine struct {
 }
 
 type jsonTransition struct {
+	jsonEdge
+	Sends []string `json:"sends"`
+}
+
+type jsonEdge struct {
 	From    string   `json:"from"`
 	Event   string   `json:"event,omitempty"`
 	To      string   `json:"to"`
 	Kind    fsm.Kind `json:"kind,omitempty"`
 	Guard   string   `json:"guard,omitempty"`
 	Handler string   `json:"handler,omitempty"`
-	Sends   []string `json:"sends"`
 	jsonPlace
 }
 
@@ -176,8 +180,12 @@ func transitionsJSON(m *fsm.Machine) []jsonTransition {
 		}
 	}
 	return each(m.Transitions(), func(t fsm.Transition) jsonTransition {
-		return jsonTransition{t.From, t.Event, t.To, t.Kind, t.Guard, t.Handler, orEmpty(sends[t.Handler]), placeJSON(t.Pos)}
+		return jsonTransition{edgeJSON(t), orEmpty(sends[t.Handler])}
 	})
+}
+
+func edgeJSON(t fsm.Transition) jsonEdge {
+	return jsonEdge{t.From, t.Event, t.To, t.Kind, t.Guard, t.Handler, placeJSON(t.Pos)}
 }
 
 func defectJSON(d audit.Defect) jsonDefect {

@@ -44,25 +44,38 @@ func newTable(m *fsm.Machine) *table {
 	t.out, t.in, t.children = make([][]arc, n), make([][]arc, n), make([][]int, n)
 	t.nest()
 
-	winners := map[cellName]int{}
-	if lastWins(m.Style) {
-		for i, d := range m.Declarations {
-			for _, tr := range d.Transitions {
-				if tr.Guard == "" && tr.Event != "" {
-					winners[cellName{tr.From, tr.Event}] = i
-				}
-			}
-		}
-	}
-	for i := range m.Declarations {
-		d := &m.Declarations[i]
+	declarations := Effective(m)
+	for i := range declarations {
+		d := &declarations[i]
 		for j := range d.Transitions {
-			if tr := &d.Transitions[j]; winners[cellName{tr.From, tr.Event}] <= i {
-				t.add(tr, d)
-			}
+			t.add(&d.Transitions[j], d)
 		}
 	}
 	return t
+}
+
+// Effective returns a machine's declarations without the transitions that a
+// later declaration overrides at run time.
+func Effective(m *fsm.Machine) []fsm.Declaration {
+	declarations := slices.Clone(m.Declarations)
+	if !lastWins(m.Style) {
+		return declarations
+	}
+	winners := map[cellName]int{}
+	for i, d := range declarations {
+		for _, t := range d.Transitions {
+			if t.Guard == "" && t.Event != "" {
+				winners[cellName{t.From, t.Event}] = i
+			}
+		}
+	}
+	for i, d := range declarations {
+		overridden := func(t fsm.Transition) bool { return winners[cellName{t.From, t.Event}] > i }
+		if slices.ContainsFunc(d.Transitions, overridden) {
+			declarations[i].Transitions = slices.DeleteFunc(slices.Clone(d.Transitions), overridden)
+		}
+	}
+	return declarations
 }
 
 func (t *table) add(tr *fsm.Transition, d *fsm.Declaration) {

@@ -1,0 +1,164 @@
+package diagram
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fsmaudit/fsmaudit/fsm"
+)
+
+// A canvas is the picture of a subject in the making, with what all views of a machine share.
+type canvas struct {
+	*picture
+	subject *subject
+	boxOf   map[string]*box // by state
+}
+
+// newCanvas returns a canvas that holds the subject's states.
+func newCanvas(s *subject) *canvas {
+	c := &canvas{picture: &picture{title: printable(s.title, longestNote)}, subject: s, boxOf: map[string]*box{}}
+	touching := map[string][]fsm.Transition{}
+	for _, e := range s.edges {
+		touching[e.From] = append(touching[e.From], e.Transition)
+		if e.To != e.From {
+			touching[e.To] = append(touching[e.To], e.Transition)
+		}
+	}
+	initial := setOf(s.machine.Initial)
+	for _, state := range s.states {
+		if s.shown == nil || s.shown[state] {
+			b := c.stateBox(state)
+			b.Transitions, b.initial, b.final = touching[state], initial[state], s.final[state]
+			b.focused = s.focus[state]
+		}
+	}
+	for state, b := range c.boxOf {
+		if chain := ancestors(s.machine, state); len(chain) > 0 {
+			b.parent = c.boxOf[chain[0]]
+		}
+	}
+	return c
+}
+
+func (c *canvas) stateBox(state string) *box {
+	s := c.subject
+	b := &box{heading: wrapName(s.stateNames.show(state)), tooltip: printable(state, longestNote)}
+	b.Title = state
+	if tag, tagged := s.stateTags[state]; tagged {
+		b.heading[0], b.ink = tag.text+" "+b.heading[0], tag.ink
+	}
+	if s.defective[state] {
+		b.heading[0], b.ink = defectSign+" "+b.heading[0], defectInk
+	}
+	c.boxOf[state] = c.addBox(b, state)
+	return b
+}
+
+// row returns what is written for a label: nothing, for a bare edge.
+func (c *canvas) row(l label, lead string) line {
+	var words []string
+	colour := l.tag.ink
+	if l.defective {
+		words, colour = append(words, defectSign), defectInk
+	}
+	words = append(words, l.tag.text, lead)
+	if l.event != "" {
+		words = append(words, c.subject.eventNames.show(l.event))
+	}
+	if l.dynamic {
+		words = append(words, dynamicSign)
+	}
+	if colour == plainInk {
+		colour = c.subject.untagged
+	}
+	var row line
+	if words = slices.DeleteFunc(words, func(word string) bool { return word == "" }); len(words) > 0 {
+		row = append(row, span{strings.Join(words, " "), colour})
+	}
+	if l.guard != "" {
+		guard := strings.Join(strings.Fields(l.guard), " ")
+		row = append(row, span{"[" + printable(guard, longestGuard) + "]", guardInk})
+	}
+	return row
+}
+
+// arrowInk returns the ink for edges that have one tag.
+func (c *canvas) arrowInk(edges []edge) ink {
+	switch tag := edges[0].tag; {
+	case tag.ink == plainInk && slices.ContainsFunc(edges, func(e edge) bool { return e.defective }):
+		return defectInk
+	case tag.ink == plainInk:
+		return c.subject.untagged
+	default:
+		return tag.ink
+	}
+}
+
+// describe returns the events of edges in full, with guards and handlers, one a line.
+func describe(edges []edge) string {
+	return tooltipLines(distinct(edges, func(e edge) string {
+		text := e.Event
+		if e.Guard != "" {
+			text += " [" + e.Guard + "]"
+		}
+		switch {
+		case e.ignored():
+			text += " (ignored)"
+		case e.Handler != "":
+			text += " / " + e.Handler
+		}
+		return strings.TrimSpace(text)
+	}))
+}
+
+func tooltipLines(lines []string) string {
+	const mostLines = 20
+	lines = slices.DeleteFunc(lines, func(text string) bool { return text == "" })
+	for i, text := range lines {
+		lines[i] = printable(text, longestNote)
+	}
+	if len(lines) > mostLines {
+		lines = append(lines[:mostLines], fmt.Sprintf("and %d more", len(lines)-mostLines))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// finish adds the subtitle, and the legend for the signs that the picture uses.
+func (c *canvas) finish() *picture {
+	s := c.subject
+	edges := triplesOf(transitionsOf(s.edges))
+	c.subtitle = fmt.Sprintf("%s, %s in %s", plural(len(c.boxOf), "state"), plural(len(edges), "edge"), plural(len(c.arrows), "arrow"))
+
+	if slices.ContainsFunc(c.boxes, func(b *box) bool { return b.initial }) {
+		c.explain("●→", plainInk, "initial state")
+	}
+	if slices.ContainsFunc(c.boxes, func(b *box) bool { return b.final }) {
+		c.explain(finalSign, plainInk, "final state")
+	}
+	if slices.ContainsFunc(c.boxes, func(b *box) bool { return b.kind == groupBox }) {
+		c.explain("dashed box", plainInk, "each of the states that it names")
+	}
+	if slices.ContainsFunc(c.boxes, func(b *box) bool { return b.parent != nil }) {
+		c.explain("frame", plainInk, "a state and its substates")
+	}
+	if slices.ContainsFunc(s.edges, func(e edge) bool { return e.Kind == fsm.Dynamic }) {
+		c.explain(dynamicSign, plainInk, "code picks one of several targets")
+	}
+	if slices.ContainsFunc(s.edges, func(e edge) bool { return e.Guard != "" }) {
+		c.explain("[…]", guardInk, "guard")
+	}
+	c.explainPrefix(s.stateNames, "state")
+	c.explainPrefix(s.eventNames, "event")
+	if count := len(s.machine.Unresolved); count > 0 {
+		c.explain("incomplete", defectInk, plural(count, "part")+" of the source could not be resolved")
+	}
+	c.legend = append(c.legend, s.legend...)
+	return c.picture
+}
+
+func (c *canvas) explainPrefix(names shortener, noun string) {
+	if names.prefix != "" {
+		c.explain(printable(names.prefix, longestName)+"…", plainInk, "is left off "+noun+" names")
+	}
+}

@@ -1,0 +1,88 @@
+package diagram
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fsmaudit/fsmaudit/fsm/audit"
+)
+
+// FlowOptions cut the flow down. The zero value keeps all of it.
+type FlowOptions struct {
+	Around *audit.Report // keeps only what this machine sends and receives
+	Events []string      // keeps only these events
+}
+
+// Flow draws machines as boxes, and as arrows the events that they send each
+// other. What a machine sends to itself is listed inside its box.
+func Flow(reports []*audit.Report, options FlowOptions) (*Diagram, error) {
+	links := slices.DeleteFunc(audit.Flow(reports), func(link audit.Link) bool {
+		return link.To == nil || options.Around != nil && link.From != options.Around && link.To != options.Around
+	})
+	p := &picture{title: "Event flow"}
+	if options.Around != nil {
+		p.title += " around " + printable(options.Around.ID, longestName)
+	}
+	if len(options.Events) > 0 {
+		events, err := resolve("the flow", "event", options.Events, distinct(links, eventOf), shortener{})
+		if err != nil {
+			return nil, err
+		}
+		links = slices.DeleteFunc(links, func(link audit.Link) bool { return !slices.Contains(events, link.Event) })
+	}
+
+	type route struct{ from, to *audit.Report }
+	var routes ordered[route, audit.Link]
+	linked := map[*audit.Report]bool{options.Around: true}
+	for _, link := range links {
+		routes.add(route{link.From, link.To}, link)
+		linked[link.From], linked[link.To] = true, true
+	}
+	boxOf := map[*audit.Report]*box{}
+	for _, report := range reports {
+		if linked[report] || options.Around == nil && len(options.Events) == 0 {
+			boxOf[report] = p.addBox(flowBox(report, report == options.Around), report.ID)
+		}
+	}
+	for _, key := range routes.keys {
+		p.addFlow(boxOf[key.from], boxOf[key.to], routes.values[key])
+	}
+	p.subtitle = plural(len(p.boxes), "machine") + ", " + plural(len(distinct(links, eventOf)), "event")
+	p.explain("→", plainInk, "events that the handlers of one machine send to another")
+	if slices.ContainsFunc(routes.keys, func(key route) bool { return key.from == key.to }) {
+		p.explain(loopSign, plainInk, "sent by a machine to itself, or to another of its kind")
+	}
+	return &Diagram{[]*picture{p}}, nil
+}
+
+func eventOf(link audit.Link) string { return link.Event }
+
+func flowBox(report *audit.Report, focused bool) *box {
+	size := fmt.Sprintf("%s, %s", plural(len(report.States), "state"), plural(len(report.Events), "event"))
+	return &box{
+		Part:    Part{Title: report.ID},
+		kind:    machineBox,
+		heading: wrapName(printable(report.ID, longestName)),
+		rows:    []line{{{size, quietInk}}},
+		tooltip: printable(report.ID, longestNote),
+		focused: focused,
+	}
+}
+
+func (p *picture) addFlow(from, to *box, links []audit.Link) {
+	events := distinct(links, eventOf)
+	if from == to {
+		for _, event := range events {
+			from.rows = append(from.rows, line{{text: loopSign + " " + printable(event, longestName)}})
+		}
+		return
+	}
+	a := p.addArrow(from, to, plainInk, nil)
+	for _, event := range events {
+		a.rows = append(a.rows, line{{text: printable(event, longestName)}})
+	}
+	a.tooltip = tooltipLines(distinct(links, func(link audit.Link) string {
+		return strings.TrimSpace(link.Handler + " sends " + link.Event)
+	}))
+}

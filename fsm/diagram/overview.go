@@ -1,0 +1,165 @@
+package diagram
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fsmaudit/fsmaudit/fsm"
+)
+
+// overview draws a subject folded.
+func overview(s *subject) *picture {
+	plan := fold(s)
+	for _, state := range plan.absorbed(s) {
+		delete(s.shown, state)
+	}
+	c := newCanvas(s)
+	for _, state := range s.states {
+		if b := c.boxOf[state]; b != nil {
+			c.listInside(b, plan.inside[state])
+		}
+	}
+	leaving := map[*group][]bundle{}
+	for _, b := range plan.bundles {
+		leaving[b.group] = append(leaving[b.group], b)
+	}
+	boxOf := map[*group]*box{}
+	for _, g := range plan.groups {
+		boxOf[g] = c.groupBox(g, leaving[g])
+	}
+	for _, b := range plan.bundles {
+		from := boxOf[b.group]
+		if from == nil {
+			from = c.boxOf[b.from]
+		}
+		a := c.addArrow(from, c.boxOf[b.to], c.arrowInk(b.edges), transitionsOf(b.edges))
+		a.rows, a.tooltip = c.arrowRows(b.edges), describe(b.edges)
+	}
+	if slices.ContainsFunc(s.edges, func(e edge) bool { return e.staysPut() && !e.ignored() }) {
+		c.explain(loopSign, plainInk, "handled without leaving the state")
+	}
+	if slices.ContainsFunc(s.edges, edge.ignored) {
+		c.explain("ignores", quietInk, "events accepted with no effect")
+	}
+	return c.finish()
+}
+
+// absorbed returns the states of a cut-down subject that only groups mention,
+// and that therefore need no box.
+func (f folding) absorbed(s *subject) []string {
+	if s.shown == nil {
+		return nil
+	}
+	needed := map[string]bool{}
+	for _, b := range f.bundles {
+		needed[b.to] = true
+		needed[b.from] = needed[b.from] || b.group == nil
+	}
+	for _, parent := range s.machine.Parents {
+		needed[parent] = true
+	}
+	var states []string
+	for _, g := range f.groups {
+		for _, state := range g.states {
+			if !needed[state] && len(f.inside[state]) == 0 && !s.focus[state] {
+				states = append(states, state)
+			}
+		}
+	}
+	return states
+}
+
+func (c *canvas) arrowRows(edges []edge) []line {
+	var rows []line
+	labels := distinct(edges, edge.label)
+	for _, l := range labels {
+		if row := c.row(l, ""); len(row) > 0 {
+			rows = append(rows, row)
+		} else if len(labels) > 1 {
+			rows = append(rows, line{{"(no event)", quietInk}})
+		}
+	}
+	return rows
+}
+
+// listInside writes into a box the edges that stay put. Ignored events are
+// only counted, unless they are marked or the user asked for a part of the machine.
+func (c *canvas) listInside(b *box, edges []edge) {
+	var loops, named, counted []edge
+	for _, e := range edges {
+		switch {
+		case !e.ignored():
+			loops = append(loops, e)
+		case e.marked() || c.subject.shown != nil:
+			named = append(named, e)
+		default:
+			counted = append(counted, e)
+		}
+	}
+	for _, l := range distinct(loops, edge.label) {
+		b.rows = append(b.rows, c.row(l, loopSign))
+	}
+	for _, l := range distinct(named, edge.label) {
+		row := c.row(l, "ignores")
+		if row[0].ink == plainInk {
+			row[0].ink = quietInk
+		}
+		b.rows = append(b.rows, row)
+	}
+	if count := len(distinct(counted, func(e edge) string { return e.Event })); count > 0 {
+		text := fmt.Sprintf("ignores %d", count)
+		if len(named) > 0 {
+			text += " more"
+		}
+		b.rows = append(b.rows, line{{text, quietInk}})
+	}
+	if details := describe(edges); details != "" {
+		b.tooltip += "\n" + details
+	}
+}
+
+func (c *canvas) groupBox(g *group, leaving []bundle) *box {
+	b := &box{kind: groupBox, heading: c.groupHeading(g, leaving)}
+	b.Title = strings.Join(b.heading, " ")
+	b.tooltip = printable(b.Title, longestNote)
+	edges := slices.Clone(g.inside)
+	for _, bundle := range leaving {
+		edges = append(edges, bundle.edges...)
+	}
+	b.Transitions = transitionsOf(edges)
+	c.listInside(b, g.inside)
+	return c.addBox(b, edges[0].Event)
+}
+
+// groupHeading names the states of a group, or those that it lacks if they are fewer.
+func (c *canvas) groupHeading(g *group, leaving []bundle) []string {
+	const width = 26
+	members := setOf(g.states)
+	var lacking []string
+	if 2*len(g.states) > len(c.subject.states) {
+		lacking = slices.DeleteFunc(slices.Clone(c.subject.states), func(state string) bool { return members[state] })
+	}
+	// Every arrow out of the group then ends in the one state that it lacks.
+	onlyTarget := len(lacking) == 1 && len(g.inside) == 0 &&
+		!slices.ContainsFunc(leaving, func(b bundle) bool { return b.to != lacking[0] })
+	switch {
+	case members[fsm.AnyState], len(g.states) == len(c.subject.states):
+		return []string{"any state"}
+	case onlyTarget:
+		return []string{"any other state"}
+	case len(lacking) > 0 && len(lacking)+1 < len(g.states):
+		names := c.stateNames(lacking)
+		names[0] = "any but " + names[0]
+		return wrapList(names, width)
+	}
+	return wrapList(c.stateNames(g.states), width)
+}
+
+func (c *canvas) stateNames(states []string) []string {
+	names := make([]string, len(states))
+	for i, state := range states {
+		names[i] = c.subject.stateNames.show(state)
+	}
+	return names
+}

@@ -1,0 +1,63 @@
+package diagram
+
+const (
+	textColour    = "#1c2433"
+	quietColour   = "#667085"
+	lineColour    = "#51658a"
+	faintColour   = "#a9b2c3"
+	stateFill     = "#e9f0fc"
+	focusFill     = "#fff3c4"
+	finalFill     = "#eef0f3"
+	frameFill     = "#f7f9fd"
+	paperColour   = "#ffffff"
+	initialFill   = "#d3e3fd"
+	diagramFont   = "Helvetica" // the embedded Graphviz knows its widths, which Arial and Liberation Sans share
+	headingSize   = 13
+	rowSize       = 10
+	arrowTextSize = 11
+)
+
+// A look is how an ink is drawn. The colours are dark enough for text on white.
+type look struct {
+	text, line, fill string
+	width            float64
+	dashed           bool
+}
+
+var looks = [...]look{
+	plainInk:   {text: textColour, line: lineColour, fill: stateFill, width: 1},
+	quietInk:   {text: quietColour, line: faintColour, fill: stateFill, width: 1},
+	guardInk:   {text: "#7a4fb5"},
+	defectInk:  {text: "#c0182b", line: "#c0182b", fill: "#fde9ea", width: 2.4},
+	addedInk:   {text: "#11752f", line: "#11752f", fill: "#dcf7e3", width: 2.4},
+	removedInk: {text: "#c0182b", line: "#c0182b", fill: "#fde9ea", width: 1.8, dashed: true},
+	changedInk: {text: "#995c00", line: "#b56e00", fill: "#fff3c4", width: 2.4},
+}
+
+var tagColours = [...]string{
+	"#0b62d6", "#c2510a", "#11752f", "#a1249b", "#00798a", "#8a6a00", "#5b3fd1", "#c2185b", "#56730d", "#7a4a32",
+}
+
+func (i ink) look() look {
+	if i < firstTagInk {
+		return looks[i]
+	}
+	colour := tagColours[int(i-firstTagInk)%len(tagColours)]
+	return look{text: colour, line: colour, width: 1.8}
+}
+
+func (b *box) fill() string {
+	switch {
+	case b.ink != plainInk:
+		return b.ink.look().fill
+	case b.kind == groupBox:
+		return paperColour
+	case b.focused:
+		return focusFill
+	case b.initial:
+		return initialFill
+	case b.final:
+		return finalFill
+	}
+	return stateFill
+}

@@ -3,9 +3,13 @@
 package syntax
 
 import (
+	"cmp"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -33,9 +37,14 @@ type Index struct {
 	Root  inspector.Cursor
 	Funcs []*Func // those with a body, in source order
 
+	decls    []inspector.Cursor // top-level declarations, by position
 	byObject map[*types.Func]*Func
 	byDecl   map[*ast.FuncDecl]*Func
-	uses     func() map[types.Object][]inspector.Cursor
+	uses     func() map[types.Object][]inspector.Cursor // of all but local variables
+	callers  func() map[*Func][]inspector.Cursor
+
+	mu        sync.Mutex
+	localUses map[ast.Node]map[types.Object][]inspector.Cursor // by top-level declaration
 }
 
 // A Func is a declared function or method that has a body.
@@ -52,11 +61,15 @@ func run(pass *analysis.Pass) (any, error) {
 		Root:     pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root(),
 		byObject: map[*types.Func]*Func{},
 		byDecl:   map[*ast.FuncDecl]*Func{},
+
+		localUses: map[ast.Node]map[types.Object][]inspector.Cursor{},
 	}
 	index.uses = sync.OnceValue(index.findUses)
+	index.callers = sync.OnceValue(index.findCallers)
 	for file := range index.Root.Children() {
 		inTest := strings.HasSuffix(pass.Fset.File(file.Node().(*ast.File).FileStart).Name(), "_test.go")
 		for child := range file.Children() {
+			index.decls = append(index.decls, child)
 			decl, ok := child.Node().(*ast.FuncDecl)
 			if !ok || decl.Body == nil {
 				continue
@@ -68,7 +81,16 @@ func run(pass *analysis.Pass) (any, error) {
 			}
 		}
 	}
+	slices.SortFunc(index.decls, func(a, b inspector.Cursor) int { return cmp.Compare(a.Node().Pos(), b.Node().Pos()) })
 	return index, nil
+}
+
+func (x *Index) declarationAt(pos token.Pos) (inspector.Cursor, bool) {
+	after := sort.Search(len(x.decls), func(i int) bool { return x.decls[i].Node().Pos() > pos })
+	if after == 0 || x.decls[after-1].Node().End() <= pos {
+		return inspector.Cursor{}, false
+	}
+	return x.decls[after-1], true
 }
 
 // Func returns the declaration of a function, or nil if the package has none.
@@ -88,23 +110,6 @@ func (x *Index) Enclosing(at inspector.Cursor) *Func {
 		return x.byDecl[decl.Node().(*ast.FuncDecl)]
 	}
 	return nil
-}
-
-// Uses returns the identifiers that refer to a variable, field or function, in source order.
-// The first call walks the whole package, so ask only about a candidate.
-func (x *Index) Uses(object types.Object) []inspector.Cursor { return x.uses()[object] }
-
-func (x *Index) findUses() map[types.Object][]inspector.Cursor {
-	uses := map[types.Object][]inspector.Cursor{}
-	for at := range x.Root.Preorder((*ast.Ident)(nil)) {
-		switch object := x.Info.Uses[at.Node().(*ast.Ident)].(type) {
-		case *types.Var:
-			uses[object.Origin()] = append(uses[object.Origin()], at)
-		case *types.Func:
-			uses[object.Origin()] = append(uses[object.Origin()], at)
-		}
-	}
-	return uses
 }
 
 // Name returns the function's name without its receiver.

@@ -7,17 +7,6 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 )
 
-// Callers returns the calls of a function within its package, in source order.
-func (x *Index) Callers(fn *Func) []inspector.Cursor {
-	var calls []inspector.Cursor
-	for _, use := range x.Uses(fn.Object) {
-		if call, ok := CallOf(use); ok {
-			calls = append(calls, call)
-		}
-	}
-	return calls
-}
-
 // CallOf returns the call whose function is the given name or literal, if it is called.
 func CallOf(fun inspector.Cursor) (inspector.Cursor, bool) {
 	for {
@@ -78,4 +67,53 @@ func Body(at inspector.Cursor) *ast.BlockStmt {
 		return fn.Node().(*ast.FuncDecl).Body
 	}
 	return nil
+}
+
+// Launch returns the go statement, or the call such as group.Go, whose goroutine runs a node.
+func (x *Index) Launch(at inspector.Cursor) (inspector.Cursor, bool) {
+	if kind, _ := at.ParentEdge(); kind == edge.GoStmt_Call {
+		return at.Parent(), true
+	}
+	for literal := range at.Enclosing((*ast.FuncLit)(nil)) {
+		call, ok := x.Invocation(literal)
+		if !ok {
+			break
+		}
+		if kind, _ := call.ParentEdge(); kind == edge.GoStmt_Call {
+			return call.Parent(), true
+		}
+		if name := CalledName(call.Node().(*ast.CallExpr)); name != nil && name.Name == "Go" {
+			return call, true
+		}
+	}
+	return inspector.Cursor{}, false
+}
+
+// Loop returns the innermost loop of its function or literal whose body holds a node.
+func Loop(at inspector.Cursor) (inspector.Cursor, bool) {
+	for at := range at.Enclosing() {
+		switch kind, _ := at.ParentEdge(); kind {
+		case edge.ForStmt_Body, edge.RangeStmt_Body:
+			return at.Parent(), true
+		case edge.FuncLit_Body:
+			return inspector.Cursor{}, false
+		}
+	}
+	return inspector.Cursor{}, false
+}
+
+// Contains reports whether inner lies within outer in the source.
+func Contains(outer, inner ast.Node) bool {
+	return outer.Pos() <= inner.Pos() && inner.End() <= outer.End()
+}
+
+// Walk visits a node and what it holds, but not the insides of function literals.
+func Walk(root ast.Node, visit func(ast.Node)) {
+	ast.Inspect(root, func(node ast.Node) bool {
+		if node != nil {
+			visit(node)
+		}
+		_, isLiteral := node.(*ast.FuncLit)
+		return !isLiteral
+	})
 }

@@ -1,0 +1,145 @@
+package effect
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+// Summaries answers for whole functions and their helpers, on demand.
+// It is for one goroutine.
+type Summaries struct {
+	index   *syntax.Index
+	callees map[*syntax.Func][]*syntax.Func
+	changes map[*syntax.Func][]Change
+	reads   map[*syntax.Func][]*types.Var
+}
+
+// NewSummaries returns the summaries of a package's functions.
+func NewSummaries(index *syntax.Index) *Summaries {
+	return &Summaries{
+		index:   index,
+		callees: map[*syntax.Func][]*syntax.Func{},
+		changes: map[*syntax.Func][]Change{},
+		reads:   map[*syntax.Func][]*types.Var{},
+	}
+}
+
+// maxReach bounds the helpers considered for one question, which keeps the cost linear.
+const maxReach = 48
+
+// Reach returns the given functions and those of the package that they may call, nearest first.
+func (s *Summaries) Reach(from ...*syntax.Func) []*syntax.Func {
+	reach := slices.Clone(from)
+	for i := 0; i < len(reach); i++ {
+		callees, ok := s.callees[reach[i]]
+		if !ok {
+			callees = s.calledIn(reach[i].Decl.Body)
+			s.callees[reach[i]] = callees
+		}
+		for _, callee := range callees {
+			if len(reach) < maxReach && !slices.Contains(reach, callee) {
+				reach = append(reach, callee)
+			}
+		}
+	}
+	return reach
+}
+
+func (s *Summaries) calledIn(root ast.Node) []*syntax.Func {
+	var callees []*syntax.Func
+	for node := range ast.Preorder(root) {
+		if call, ok := node.(*ast.CallExpr); ok && len(callees) < maxReach {
+			if callee := s.index.Called(call); callee != nil && !slices.Contains(callees, callee) {
+				callees = append(callees, callee)
+			}
+		}
+	}
+	return callees
+}
+
+// Own returns the changes in a function's own text, its literals included.
+func (s *Summaries) Own(fn *syntax.Func) []Change {
+	changes, ok := s.changes[fn]
+	if !ok {
+		changes = s.within(fn.Decl.Body)
+		s.changes[fn] = changes
+	}
+	return changes
+}
+
+func (s *Summaries) within(root ast.Node) []Change {
+	var changes []Change
+	for node := range ast.Preorder(root) {
+		changes = append(changes, ChangesAt(s.index.Info, node)...)
+	}
+	return changes
+}
+
+// Deep returns the changes within a node, and those that its helpers make to anything but their locals.
+func (s *Summaries) Deep(root ast.Node) []Change {
+	changes := s.within(root)
+	for _, fn := range s.Reach(s.calledIn(root)...) {
+		for _, change := range s.Own(fn) {
+			if !syntax.IsLocal(change.Var()) {
+				changes = append(changes, change)
+			}
+		}
+	}
+	return changes
+}
+
+// Vars is a set of variables and fields.
+type Vars map[*types.Var]bool
+
+// Changed returns the first of the changes that is to one of the variables.
+func (v Vars) Changed(changes []Change) (Change, bool) {
+	if i := slices.IndexFunc(changes, func(c Change) bool { return v[c.Var()] }); i >= 0 {
+		return changes[i], true
+	}
+	return Change{}, false
+}
+
+// Reads returns what the value of an expression depends on: the variables and fields in it, in the
+// definitions of its local variables, and in the helpers that any of those call.
+func (s *Summaries) Reads(expr ast.Node) Vars {
+	reads := Vars{}
+	var helpers []*syntax.Func
+	for queue := []ast.Node{expr}; len(queue) > 0; queue = queue[1:] {
+		helpers = append(helpers, s.calledIn(queue[0])...)
+		for _, v := range s.mentioned(queue[0]) {
+			if reads[v] {
+				continue
+			}
+			reads[v] = true
+			for _, definition := range s.index.Definitions(v) {
+				if definition.Value != nil {
+					queue = append(queue, definition.Value)
+				}
+			}
+		}
+	}
+	for _, fn := range s.Reach(helpers...) {
+		if _, ok := s.reads[fn]; !ok {
+			s.reads[fn] = slices.DeleteFunc(s.mentioned(fn.Decl.Body), syntax.IsLocal)
+		}
+		for _, v := range s.reads[fn] {
+			reads[v] = true
+		}
+	}
+	return reads
+}
+
+func (s *Summaries) mentioned(root ast.Node) []*types.Var {
+	var vars []*types.Var
+	for node := range ast.Preorder(root) {
+		if name, ok := node.(*ast.Ident); ok {
+			if v := syntax.Variable(s.index.Info, name); v != nil {
+				vars = append(vars, v)
+			}
+		}
+	}
+	return vars
+}

@@ -13,6 +13,8 @@ type canvas struct {
 	*picture
 	subject *subject
 	boxOf   map[string]*box // by state
+
+	sortedNames []string // of all states, as shown; see startingWith
 }
 
 // newCanvas returns a canvas that holds the subject's states.
@@ -43,7 +45,7 @@ func newCanvas(s *subject) *canvas {
 
 func (c *canvas) stateBox(state string) *box {
 	s := c.subject
-	b := &box{heading: wrapName(s.stateNames.show(state)), tooltip: printable(state, longestNote)}
+	b := &box{heading: wrapName(s.stateNames.show(state), widestHeading), tooltip: printable(state, longestNote)}
 	b.Title = state
 	if tag, tagged := s.stateTags[state]; tagged {
 		b.heading[0], b.ink = tag.text+" "+b.heading[0], tag.ink
@@ -83,16 +85,15 @@ func (c *canvas) row(l label, lead string) line {
 	return row
 }
 
-// arrowInk returns the ink for edges that have one tag.
+// arrowInk returns the ink of the first tag among edges, or else that of a defect.
 func (c *canvas) arrowInk(edges []edge) ink {
-	switch tag := edges[0].tag; {
-	case tag.ink == plainInk && slices.ContainsFunc(edges, func(e edge) bool { return e.defective }):
-		return defectInk
-	case tag.ink == plainInk:
-		return c.subject.untagged
-	default:
-		return tag.ink
+	if tagged := slices.IndexFunc(edges, func(e edge) bool { return e.tag != span{} }); tagged >= 0 {
+		return edges[tagged].tag.ink
 	}
+	if slices.ContainsFunc(edges, func(e edge) bool { return e.defective }) {
+		return defectInk
+	}
+	return c.subject.untagged
 }
 
 // describe returns the events of edges in full, with guards and handlers, one a line.
@@ -125,10 +126,14 @@ func tooltipLines(lines []string) string {
 }
 
 // finish adds the subtitle, and the legend for the signs that the picture uses.
-func (c *canvas) finish() *picture {
+func (c *canvas) finish(viewSigns ...legendEntry) *picture {
 	s := c.subject
 	edges := triplesOf(transitionsOf(s.edges))
-	c.subtitle = fmt.Sprintf("%s, %s in %s", plural(len(c.boxOf), "state"), plural(len(edges), "edge"), plural(len(c.arrows), "arrow"))
+	states := len(s.states)
+	if s.shown != nil {
+		states = len(s.shown)
+	}
+	c.subtitle = fmt.Sprintf("%s, %s in %s", plural(states, "state"), plural(len(edges), "edge"), plural(len(c.arrows), "arrow"))
 
 	if slices.ContainsFunc(c.boxes, func(b *box) bool { return b.initial }) {
 		c.explain("●→", plainInk, "initial state")
@@ -140,7 +145,11 @@ func (c *canvas) finish() *picture {
 		c.explain("dashed box", plainInk, "each of the states that it names")
 	}
 	if slices.ContainsFunc(c.boxes, func(b *box) bool { return b.parent != nil }) {
-		c.explain("frame", plainInk, "a state and its substates")
+		c.explain("within a state", plainInk, "substates, which inherit its transitions")
+	}
+	c.legend = append(c.legend, viewSigns...)
+	if s.untagged == plainInk && c.colourHubs() {
+		c.explain(hubSign, firstHubInk, "as the state that the arrow leads to")
 	}
 	if slices.ContainsFunc(s.edges, func(e edge) bool { return e.Kind == fsm.Dynamic }) {
 		c.explain(dynamicSign, plainInk, "code picks one of several targets")

@@ -25,7 +25,7 @@ func Changes(before, after *fsm.Machine, changed []fsm.Transition) *Diagram {
 	old, current, altered := triplesOf(before.Transitions()), triplesOf(after.Transitions()), triplesOf(changed)
 
 	s := newSubject(union(newest, before, current), newest.Name)
-	s.untagged = quietInk
+	s.untagged, s.arrowPerTag = quietInk, true
 	s.final = setOf(audit.Finals(newest))
 	used := map[span]bool{}
 	for i := range s.edges {

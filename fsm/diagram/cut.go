@@ -36,6 +36,7 @@ func (s *subject) cut(states, events []string) error {
 	for _, e := range s.edges {
 		s.shown[e.From], s.shown[e.To] = true, true
 	}
+	delete(s.shown, fsm.AnyState)
 	for _, state := range s.states {
 		if s.shown[state] {
 			for _, parent := range ancestors(s.machine, state) {

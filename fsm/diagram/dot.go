@@ -3,6 +3,7 @@ package diagram
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/emicklei/dot"
@@ -12,7 +13,10 @@ import (
 // positions, so it stays the same when code only moves.
 func (d *Diagram) DOT() string {
 	graph := dot.NewGraph(dot.Directed)
-	graph.Attrs("bgcolor", paperColour, "pad", 0.2, "nodesep", 0.3, "ranksep", 0.3)
+	graph.Attrs("bgcolor", paperColour, "pad", 0.2, "nodesep", 0.25, "ranksep", 0.36)
+	if d.Effort() <= smallEffort {
+		graph.Attr("mclimit", 8) // tries longer to avoid crossings
+	}
 	if len(d.pictures) == 1 {
 		writeDOT(graph, d.pictures[0], "")
 	} else {
@@ -25,6 +29,8 @@ func (d *Diagram) DOT() string {
 	_, body, _ := strings.Cut(graph.String(), "\n")
 	return "digraph {\n" + dotDefaults + blankLine.ReplaceAllString(body, "")
 }
+
+const smallEffort = 400
 
 // dotDefaults are statements that the library has no call for.
 var dotDefaults = fmt.Sprintf(`	graph[%[1]s,fontsize=%[2]d];
@@ -42,37 +48,56 @@ type dotWriter struct {
 	idPrefix string
 	inside   map[*box][]*box
 	nodes    map[*box]dot.Node
-	frames   map[*box]*dot.Graph
 }
 
 func writeDOT(graph *dot.Graph, p *picture, idPrefix string) {
 	graph.Attrs("label", dotCaption(p), "labelloc", "b", "labeljust", "l", "tooltip", dotString(p.title))
-	if p.sideways {
-		graph.Attrs("rankdir", "LR", "nodesep", 0.22)
-	}
-	w := dotWriter{idPrefix, p.substates(), map[*box]dot.Node{}, map[*box]*dot.Graph{}}
+	w := dotWriter{idPrefix, p.substates(), map[*box]dot.Node{}}
 	w.addBoxes(graph, w.inside[nil])
-	w.addStart(graph, p)
+
+	layout := arrange(p)
+	var start *box
+	if first := slices.IndexFunc(p.boxes, func(b *box) bool { return b.initial }); first >= 0 {
+		start = p.boxes[first]
+		w.addStart(graph, p)
+	}
+	weights := layout.weights(p, start)
 	for _, a := range p.arrows {
-		w.addArrow(graph, a)
+		if edge := w.addArrow(graph, a); weights[a] > 0 {
+			edge.Attr("weight", weights[a])
+		}
+	}
+	anchors, columnEnds := layout.anchors(p)
+	for _, anchor := range anchors {
+		graph.Edge(w.nodes[anchor.above], w.nodes[anchor.below]).Attr("style", "invis")
+	}
+	if graph == graph.Root() {
+		for _, b := range columnEnds {
+			dotRow(graph, "max").AddToSameRank("", w.nodes[b])
+		}
 	}
 }
 
-// addStart adds the dot from which the initial states are entered, alone on the top row.
+// dotRow returns a subgraph whose nodes go to the top ("min") or bottom ("max") row.
+func dotRow(graph *dot.Graph, rank string) *dot.Graph {
+	row := graph.Subgraph(rank)
+	row.Attr("rank", rank)
+	row.Delete("label")
+	return row
+}
+
+// addStart adds the dot from which the initial states are entered.
 func (w dotWriter) addStart(graph *dot.Graph, p *picture) {
+	top := graph
+	if graph == graph.Root() {
+		top = dotRow(graph, "min")
+	}
+	start := top.Node(w.idPrefix + "start")
+	start.Attrs("shape", "point", "width", 0.14, "color", textColour, "fillcolor", textColour, "label", "", "tooltip", "start")
 	for _, b := range p.boxes {
-		if !b.initial {
-			continue
+		if b.initial {
+			graph.Edge(start, w.nodes[b]).Attrs("color", textColour, "weight", 10*spineWeight, "tooltip", "start")
 		}
-		top := graph
-		if graph == graph.Root() {
-			top = graph.Subgraph("-start")
-			top.Attr("rank", "source")
-			top.Delete("label")
-		}
-		start := top.Node(w.idPrefix + "start")
-		start.Attrs("shape", "point", "width", 0.14, "color", textColour, "fillcolor", textColour, "label", "", "tooltip", "start")
-		graph.Edge(start, w.nodes[b]).Attrs("color", textColour, "weight", 100, "tooltip", "start")
 	}
 }
 
@@ -82,8 +107,7 @@ func (w dotWriter) addBoxes(graph *dot.Graph, boxes []*box) {
 		substates := w.inside[b]
 		if len(substates) > 0 {
 			home = graph.Subgraph(dotKey(len(w.nodes)), dot.ClusterOption{})
-			home.Attrs("label", "", "style", "rounded,filled", "fillcolor", frameFill, "color", lineColour, "margin", 12, "tooltip", dotString(b.tooltip))
-			w.frames[b] = home
+			home.Attrs("label", dotFrameLabel(b), "labelloc", "t", "labeljust", "l", "style", "rounded,filled", "fillcolor", frameFill, "color", lineColour, "margin", 12, "tooltip", dotString(b.tooltip))
 		}
 		w.nodes[b] = w.addBox(home, b)
 		w.addBoxes(home, substates)
@@ -95,7 +119,7 @@ func (w dotWriter) addBox(graph *dot.Graph, b *box) dot.Node {
 	node := graph.Node(w.idPrefix + dotKey(len(w.nodes)))
 	node.Attrs("id", w.idPrefix+b.ID, "label", dotBoxLabel(b), "tooltip", dotString(b.tooltip))
 	if b.ink != plainInk {
-		node.Attrs("color", look.line, "penwidth", look.width)
+		node.Attrs("color", look.line, "penwidth", max(look.width, 1.5))
 	}
 	if b.fill() != stateFill {
 		node.Attr("fillcolor", b.fill())
@@ -109,7 +133,7 @@ func (w dotWriter) addBox(graph *dot.Graph, b *box) dot.Node {
 	return node
 }
 
-func (w dotWriter) addArrow(graph *dot.Graph, a *arrow) {
+func (w dotWriter) addArrow(graph *dot.Graph, a *arrow) dot.Edge {
 	look := a.ink.look()
 	edge := graph.Edge(w.nodes[a.from], w.nodes[a.to])
 	edge.Attrs("id", w.idPrefix+a.ID, "tooltip", dotString(printable(a.Title, longestNote)+"\n"+a.tooltip))
@@ -122,6 +146,7 @@ func (w dotWriter) addArrow(graph *dot.Graph, a *arrow) {
 	if look.dashed || a.from.kind == groupBox {
 		edge.Attr("style", "dashed")
 	}
+	return edge
 }
 
 // dotString quotes a tooltip. Graphviz reads its entities once and its backslashes twice.

@@ -26,6 +26,10 @@ func dotBoxLabel(b *box) dot.HTML {
 	return dotTable(1, "<TD>"+heading+"</TD>", dotCell(b.rows))
 }
 
+func dotFrameLabel(b *box) dot.HTML {
+	return dot.HTML(dotLine(line{{"within " + strings.Join(b.heading, ""), quietInk}}))
+}
+
 // dotArrowLabel pads the text, to keep it off the lines.
 func dotArrowLabel(a *arrow) dot.HTML { return dotTable(3, dotCell(a.rows)) }
 
@@ -43,7 +47,7 @@ func dotCaption(p *picture) dot.HTML {
 		if !short {
 			columns = 3
 		}
-		sign := dotColoured("<B>"+dotText(entry.sign.text+" ")+"</B>", entry.sign.ink.look().text)
+		sign := dotColoured(dotText(entry.sign.text+"  "), entry.sign.ink.look().text)
 		meaning := strings.ReplaceAll(dotLine(line{{entry.meaning + "      ", quietInk}}), "\n", "<BR/>")
 		cells := fmt.Sprintf(`<TD ALIGN="LEFT" VALIGN="TOP">%s</TD><TD ALIGN="LEFT" BALIGN="LEFT" COLSPAN="%d">%s</TD>`, sign, columns, meaning)
 		if rowIsOpen && short {
@@ -75,7 +79,11 @@ func dotLine(l line) string {
 		if i < len(l)-1 {
 			s.text += " "
 		}
-		out.WriteString(dotColoured(dotText(s.text), s.ink.look().text))
+		markup := dotText(s.text)
+		if s.ink == guardInk {
+			markup = "<I>" + markup + "</I>"
+		}
+		out.WriteString(dotColoured(markup, s.ink.look().text))
 	}
 	return out.String()
 }

@@ -63,7 +63,7 @@ func flowBox(report *audit.Report, focused bool) *box {
 	return &box{
 		Part:    Part{Title: report.ID},
 		kind:    machineBox,
-		heading: wrapName(printable(report.ID, longestName)),
+		heading: wrapName(printable(report.ID, longestName), widestHeading),
 		rows:    []line{{{size, quietInk}}},
 		tooltip: printable(report.ID, longestNote),
 		focused: focused,

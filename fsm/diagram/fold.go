@@ -67,15 +67,19 @@ func fold(s *subject) folding {
 		case e.ignored():
 			g = nil
 		}
+		var tag span
+		if s.arrowPerTag {
+			tag = e.tag
+		}
 		switch {
 		case e.staysPut() && g != nil:
 			g.inside = append(g.inside, e)
 		case e.staysPut():
 			folder.inside[e.From] = append(folder.inside[e.From], e)
 		case g != nil:
-			bundles.add(route{group: g, to: e.To, tag: e.tag}, e)
+			bundles.add(route{group: g, to: e.To, tag: tag}, e)
 		default:
-			bundles.add(route{from: e.From, to: e.To, tag: e.tag}, e)
+			bundles.add(route{from: e.From, to: e.To, tag: tag}, e)
 		}
 	}
 	for _, key := range bundles.keys {
@@ -141,7 +145,7 @@ func (f *folder) fewestSources(key fan) int {
 	case key.staysPut && key.event == "":
 		return states + 1 // a bare sign takes no room in its state
 	case key.staysPut:
-		return max(manyStates, (states+1)/2)
+		return max(manyStates, (2*states+2)/3)
 	case key.event == "":
 		return max(manyStates, (states+2)/3) // a common target alone says little
 	}

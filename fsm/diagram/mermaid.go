@@ -45,9 +45,6 @@ func (w *mermaidWriter) line(depth int, format string, arguments ...any) {
 func (w *mermaidWriter) id(b *box) string { return w.idPrefix + b.ID }
 
 func (w *mermaidWriter) picture(p *picture, depth int) {
-	if p.sideways {
-		w.line(depth, "direction LR")
-	}
 	inside := p.substates()
 	w.boxes(inside, nil, depth)
 	for _, b := range p.boxes {
@@ -129,8 +126,11 @@ func mermaidClassOf(b *box) (class mermaidClass, has bool) {
 func (w *mermaidWriter) legend(p *picture, depth int) {
 	rows := []line{{{text: p.title + ":"}, {text: p.subtitle}}}
 	for _, entry := range p.legend {
-		if entry.sign.text == finalSign {
+		switch entry.sign.text {
+		case finalSign:
 			entry.sign.text = mermaidFinalSign
+		case hubSign:
+			continue // Mermaid cannot colour an arrow
 		}
 		for text := range strings.SplitSeq(entry.sign.text+" "+entry.meaning, "\n") {
 			rows = append(rows, line{{text: text}})

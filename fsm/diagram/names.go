@@ -15,12 +15,7 @@ type shortener struct{ prefix string }
 // all but a few (INTERNAL_ERROR among twenty JOB_ events), and whose loss
 // leaves the names distinct.
 func newShortener(names []string) shortener {
-	starts := map[string]int{}
-	for _, name := range names {
-		for _, end := range wordBreaks(name) {
-			starts[name[:end]]++
-		}
-	}
+	starts := countStarts(names)
 	needed := max(2, len(names)-len(names)/5)
 	var best shortener
 	for _, name := range names {
@@ -63,11 +58,22 @@ func (s shortener) short(name string) string {
 // show returns the name as a diagram prints it.
 func (s shortener) show(name string) string { return printable(s.short(name), longestName) }
 
+// countStarts counts the names that start with each run of whole words.
+func countStarts(names []string) map[string]int {
+	starts := map[string]int{}
+	for _, name := range names {
+		for _, end := range wordBreaks(name) {
+			starts[name[:end]]++
+		}
+	}
+	return starts
+}
+
 // wordBreaks returns the offsets at which the words of a name start, but for the first.
 func wordBreaks(name string) []int {
 	var breaks []int
 	var previous rune
-	for offset, char := range name {
+	for offset, char := range name[:min(len(name), longestNote)] {
 		if offset > 0 && startsWord(previous, char) {
 			breaks = append(breaks, offset)
 		}
@@ -85,8 +91,7 @@ func startsWord(previous, char rune) bool {
 }
 
 // wrapName breaks a long name between its words, into lines of similar length.
-func wrapName(name string) []string {
-	const widest = 26
+func wrapName(name string, widest int) []string {
 	length := utf8.RuneCountInString(name)
 	if length <= widest {
 		return []string{name}
@@ -94,14 +99,14 @@ func wrapName(name string) []string {
 	goal := len(name) / ((length + widest - 1) / widest)
 	best := 0
 	for _, offset := range wordBreaks(name) {
-		if best == 0 || max(offset-goal, goal-offset) < max(best-goal, goal-best) {
+		if best == 0 || distance(offset, goal) < distance(best, goal) {
 			best = offset
 		}
 	}
 	if best == 0 {
 		return []string{name}
 	}
-	return append([]string{name[:best]}, wrapName(name[best:])...)
+	return append([]string{name[:best]}, wrapName(name[best:], widest)...)
 }
 
 // wrapList joins items with commas, into lines of about the given width.
@@ -119,6 +124,9 @@ func wrapList(items []string, width int) []string {
 	}
 	return lines
 }
+
+// widestHeading is the length, in characters, past which the name in a box is wrapped.
+const widestHeading = 26
 
 // Past these lengths, in characters, a text ends in an ellipsis.
 const (

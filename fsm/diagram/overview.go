@@ -8,6 +8,8 @@ import (
 	"github.com/fsmaudit/fsmaudit/fsm"
 )
 
+const anyState = "any state"
+
 // overview draws a subject folded.
 func overview(s *subject) *picture {
 	plan := fold(s)
@@ -36,13 +38,14 @@ func overview(s *subject) *picture {
 		a := c.addArrow(from, c.boxOf[b.to], c.arrowInk(b.edges), transitionsOf(b.edges))
 		a.rows, a.tooltip = c.arrowRows(b.edges), describe(b.edges)
 	}
+	var signs []legendEntry
 	if slices.ContainsFunc(s.edges, func(e edge) bool { return e.staysPut() && !e.ignored() }) {
-		c.explain(loopSign, plainInk, "handled without leaving the state")
+		signs = append(signs, legendEntry{span{loopSign, plainInk}, "handled without leaving the state"})
 	}
 	if slices.ContainsFunc(s.edges, edge.ignored) {
-		c.explain("ignores", quietInk, "events accepted with no effect")
+		signs = append(signs, legendEntry{span{"ignores", quietInk}, "events accepted with no effect"})
 	}
-	return c.finish()
+	return c.finish(signs...)
 }
 
 // absorbed returns the states of a cut-down subject that only groups mention,
@@ -75,9 +78,32 @@ func (c *canvas) arrowRows(edges []edge) []line {
 	labels := distinct(edges, edge.label)
 	for _, l := range labels {
 		if row := c.row(l, ""); len(row) > 0 {
-			rows = append(rows, row)
+			rows = append(rows, wrapRow(row)...)
 		} else if len(labels) > 1 {
 			rows = append(rows, line{{"(no event)", quietInk}})
+		}
+	}
+	return rows
+}
+
+// wrapRow indents the rest of a long label on further lines, since wide labels push the whole layout apart.
+func wrapRow(row line) []line {
+	const widest, indent = 24, "\u00a0\u00a0"
+	var rows []line
+	for i, s := range row {
+		pieces := []string{s.text}
+		if i == 0 && s.ink != guardInk {
+			pieces = wrapName(s.text, widest)
+		}
+		for _, piece := range pieces {
+			switch last := len(rows) - 1; {
+			case last < 0:
+				rows = append(rows, line{{piece, s.ink}})
+			case i > 0 && len(rows[last].String())+len(piece) < widest:
+				rows[last] = append(rows[last], span{piece, s.ink})
+			default:
+				rows = append(rows, line{{indent + piece, s.ink}})
+			}
 		}
 	}
 	return rows
@@ -123,6 +149,11 @@ func (c *canvas) groupBox(g *group, leaving []bundle) *box {
 	b := &box{kind: groupBox, heading: c.groupHeading(g, leaving)}
 	b.Title = strings.Join(b.heading, " ")
 	b.tooltip = printable(b.Title, longestNote)
+	for _, state := range g.states {
+		if member := c.boxOf[state]; member != nil {
+			b.members = append(b.members, member)
+		}
+	}
 	edges := slices.Clone(g.inside)
 	for _, bundle := range leaving {
 		edges = append(edges, bundle.edges...)
@@ -134,7 +165,7 @@ func (c *canvas) groupBox(g *group, leaving []bundle) *box {
 
 // groupHeading names the states of a group, or those that it lacks if they are fewer.
 func (c *canvas) groupHeading(g *group, leaving []bundle) []string {
-	const width = 26
+	const width = 32
 	members := setOf(g.states)
 	var lacking []string
 	if 2*len(g.states) > len(c.subject.states) {
@@ -145,15 +176,46 @@ func (c *canvas) groupHeading(g *group, leaving []bundle) []string {
 		!slices.ContainsFunc(leaving, func(b bundle) bool { return b.to != lacking[0] })
 	switch {
 	case members[fsm.AnyState], len(g.states) == len(c.subject.states):
-		return []string{"any state"}
+		return []string{anyState}
 	case onlyTarget:
 		return []string{"any other state"}
-	case len(lacking) > 0 && len(lacking)+1 < len(g.states):
+	case len(lacking) > 0 && 3*len(lacking) <= 2*len(g.states):
 		names := c.stateNames(lacking)
 		names[0] = "any but " + names[0]
 		return wrapList(names, width)
 	}
-	return wrapList(c.stateNames(g.states), width)
+	return wrapList(c.listStates(g.states), width)
+}
+
+// listStates names states, and says "any Draft…" for all those of the machine that start alike.
+func (c *canvas) listStates(states []string) []string {
+	const fewest = 3
+	names := c.stateNames(states)
+	inGroup := countStarts(names)
+	var list []string
+	listed := map[string]bool{}
+	for _, name := range names {
+		for _, end := range wordBreaks(name) {
+			if start := name[:end]; inGroup[start] >= fewest && inGroup[start] == c.startingWith(start) {
+				name = "any " + start + "…"
+				break
+			}
+		}
+		if !listed[name] {
+			list, listed[name] = append(list, name), true
+		}
+	}
+	return list
+}
+
+// startingWith counts the machine's states whose names, as shown, start with a text.
+func (c *canvas) startingWith(start string) int {
+	if c.sortedNames == nil {
+		c.sortedNames = slices.Sorted(slices.Values(c.stateNames(c.subject.states)))
+	}
+	first, _ := slices.BinarySearch(c.sortedNames, start)
+	end, _ := slices.BinarySearch(c.sortedNames, start+"\xff")
+	return end - first
 }
 
 func (c *canvas) stateNames(states []string) []string {

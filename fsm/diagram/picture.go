@@ -11,7 +11,6 @@ import (
 // arrows. The views build it, and the writers know nothing else.
 type picture struct {
 	title, subtitle string
-	sideways        bool // left to right
 	boxes           []*box
 	arrows          []*arrow
 	legend          []legendEntry
@@ -32,6 +31,7 @@ type box struct {
 	heading        []string // one string a line
 	rows           []line
 	parent         *box
+	members        []*box // of a group
 	initial, final bool
 	focused        bool
 	ink            ink
@@ -70,7 +70,8 @@ const (
 	addedInk
 	removedInk
 	changedInk
-	firstTagInk // the redundancy view counts up from here
+	firstHubInk                                    // one for each of hubLooks
+	firstTagInk = firstHubInk + ink(len(hubLooks)) // the redundancy view counts up from here
 )
 
 // Signs stand beside every colour that has a meaning.
@@ -81,6 +82,7 @@ const (
 	addedSign   = "+"
 	removedSign = "−"
 	changedSign = "~"
+	hubSign     = "colour"
 	finalSign   = "double border"
 )
 

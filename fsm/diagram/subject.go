@@ -14,15 +14,16 @@ type subject struct {
 	states  []string // all of the machine's, drawn or not
 	edges   []edge
 
-	shown      map[string]bool // the states to draw; nil for all
-	focus      map[string]bool
-	stateTags  map[string]span
-	defective  map[string]bool // states
-	untagged   ink             // for the edges without a tag
-	final      map[string]bool
-	stateNames shortener
-	eventNames shortener
-	legend     []legendEntry // follows the entries that all views share
+	shown       map[string]bool // the states to draw; nil for all
+	focus       map[string]bool
+	stateTags   map[string]span
+	defective   map[string]bool // states
+	untagged    ink             // for the edges without a tag
+	arrowPerTag bool            // parallel edges merge only if their tags are equal
+	final       map[string]bool
+	stateNames  shortener
+	eventNames  shortener
+	legend      []legendEntry // follows the entries that all views share
 }
 
 // An edge is a transition and its marks.

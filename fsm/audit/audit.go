@@ -49,14 +49,6 @@ type Family struct {
 	Differences []string
 }
 
-// A Cell is a (state, event) for which a machine has no transition.
-type Cell struct {
-	State, Event string
-	Reason       string
-	// Likely says that there is evidence that the event can arrive in the state.
-	Likely bool
-}
-
 // Machines audits machines in full, and returns their reports in the same order.
 // Give it all the machines of a program at once: IDs and event flow span them.
 func Machines(machines []*fsm.Machine) []*Report {
@@ -73,6 +65,7 @@ func Machines(machines []*fsm.Machine) []*Report {
 		r.Folds, r.DeclarationsAfterFolding = folds(r.Machine)
 		r.Mergeable = t.mergeable()
 		r.UnusedStates, r.UnusedEvents = t.unusedConstants()
+		r.Missing, r.MissingOmitted = t.missing()
 	}
 	return reports
 }

@@ -1,6 +1,9 @@
 package managers
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // UnknownCount is the task count of a vertex that has none yet.
 const UnknownCount = -1
@@ -30,8 +33,9 @@ type Context interface {
 	PlanReconfiguration() error
 	// Reconfigure sets the task count. Task i then reads partitionsPerTask
 	// partitions of each scatter-gather input, from i*partitionsPerTask on.
-	// It needs a plan, unless the count was unknown, and must come before any
-	// task is scheduled.
+	// Above one partition for each task, the tasks must cover the declared
+	// count exactly. It needs a plan, unless the count is unknown, and must come
+	// before any task is scheduled.
 	Reconfigure(tasks, partitionsPerTask int) error
 	// DoneReconfiguring ends the plan, whether or not Reconfigure was called.
 	DoneReconfiguring() error
@@ -66,6 +70,19 @@ const (
 	// OneToOne gives each task the output of the source task with its index.
 	OneToOne
 )
+
+// String returns the movement's name.
+func (m Movement) String() string {
+	switch m {
+	case ScatterGather:
+		return "scatter-gather"
+	case Broadcast:
+		return "broadcast"
+	case OneToOne:
+		return "one-to-one"
+	}
+	return fmt.Sprintf("Movement(%d)", int(m))
+}
 
 // A VertexState is a milestone of a vertex that managers can watch.
 type VertexState string

@@ -42,8 +42,19 @@ func Watch(ctx managers.Context) (*Tracker, error) {
 // All returns the sources in the order of the vertex's inputs.
 func (t *Tracker) All() []*Source { return t.all }
 
-// Find returns the source of that name.
-func (t *Tracker) Find(vertex string) (*Source, error) {
+// SourceOf returns the source that holds a task.
+func (t *Tracker) SourceOf(task managers.TaskID) (*Source, error) {
+	source, err := t.find(task.Vertex)
+	if err != nil {
+		return nil, err
+	}
+	if task.Index < 0 || source.Tasks != managers.UnknownCount && task.Index >= source.Tasks {
+		return nil, outOfRange(task)
+	}
+	return source, nil
+}
+
+func (t *Tracker) find(vertex string) (*Source, error) {
 	source := t.byName[vertex]
 	if source == nil {
 		return nil, fmt.Errorf("vertex %q is not a source of %q", vertex, t.ctx.VertexName())
@@ -53,7 +64,7 @@ func (t *Tracker) Find(vertex string) (*Source, error) {
 
 // Configure reads the task count of a source, which is now final.
 func (t *Tracker) Configure(vertex string) error {
-	source, err := t.Find(vertex)
+	source, err := t.find(vertex)
 	if err != nil {
 		return err
 	}
@@ -74,12 +85,9 @@ func (t *Tracker) Configure(vertex string) error {
 // RecordSuccess notes that source tasks succeeded. A repeat counts once.
 func (t *Tracker) RecordSuccess(tasks ...managers.TaskID) error {
 	for _, task := range tasks {
-		source, err := t.Find(task.Vertex)
+		source, err := t.SourceOf(task)
 		if err != nil {
 			return err
-		}
-		if task.Index < 0 || source.Tasks != managers.UnknownCount && task.Index >= source.Tasks {
-			return outOfRange(task)
 		}
 		source.succeeded[task.Index] = true
 	}

@@ -41,14 +41,6 @@ type Report struct {
 	Links []Link
 }
 
-// A Family is a group of handlers that are nearly the same.
-type Family struct {
-	Handlers []string
-	Reason   string // what they have in common
-	// Differences says, for each of Handlers, what sets it apart.
-	Differences []string
-}
-
 // Machines audits machines in full, and returns their reports in the same order.
 // Give it all the machines of a program at once: IDs and event flow span them.
 func Machines(machines []*fsm.Machine) []*Report {
@@ -62,6 +54,7 @@ func Machines(machines []*fsm.Machine) []*Report {
 		r.Finals, r.Traps = t.names(finals), t.traps(finals)
 		r.Defects = t.defects()
 		r.Shared = sharedHandlers(r.Machine)
+		r.Families = families(r.Machine, r.Counts.Distinct)
 		r.Folds, r.DeclarationsAfterFolding = folds(r.Machine)
 		r.Mergeable = t.mergeable()
 		r.UnusedStates, r.UnusedEvents = t.unusedConstants()

@@ -1,9 +1,114 @@
 // Package config reads .fsmaudit.yaml.
 package config
 
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/fsmaudit/fsmaudit/internal/checkname"
+)
+
+// FileName is the name under which a configuration is found.
+const FileName = ".fsmaudit.yaml"
+
+// formatVersion is the newest format that this release reads.
+const formatVersion = 1
+
 // Config is a project's settings. The zero value is the default.
 type Config struct {
+	Version int `yaml:"version"`
+	// Checks turns checks on and off by name; "all" sets those not named.
+	Checks map[string]bool `yaml:"checks"`
+	// Exclude holds glob patterns, relative to Dir.
+	Exclude []string `yaml:"exclude"`
+	// Generated says to read generated files too.
+	Generated  bool       `yaml:"generated"`
 	Vocabulary Vocabulary `yaml:"vocabulary"`
+	// Budgets holds the most duplicate declarations that a machine may have,
+	// by its name; "*" sets those not named.
+	Budgets map[string]int `yaml:"budgets"`
+
+	// Dir is the folder of the file that this was read from, if any.
+	Dir string `yaml:"-"`
+}
+
+// Enabled reports whether a check is on.
+func (c *Config) Enabled(check string) bool {
+	if on, named := c.Checks[check]; named {
+		return on
+	}
+	on, named := c.Checks[checkname.Every]
+	return on || !named
+}
+
+// Override turns checks on and off over what the file says. A check's own
+// name beats "all", and among equals enable beats disable.
+func (c *Config) Override(enable, disable []string) error {
+	checks := map[string]bool{}
+	for i, names := range [][]string{disable, enable} {
+		for _, name := range names {
+			if err := validateCheck(name); err != nil {
+				return err
+			}
+			checks[name] = i == 1
+		}
+	}
+	if _, replacesAll := checks[checkname.Every]; !replacesAll {
+		for name, on := range c.Checks {
+			if _, overridden := checks[name]; !overridden {
+				checks[name] = on
+			}
+		}
+	}
+	c.Checks = checks
+	return nil
+}
+
+func validateCheck(name string) error {
+	if name == checkname.Every {
+		return nil
+	}
+	return checkname.Validate(name)
+}
+
+// Excluded reports whether a file, given by its absolute path, or a folder
+// above it matches an exclude pattern.
+func (c *Config) Excluded(file string) bool {
+	if len(c.Exclude) == 0 {
+		return false
+	}
+	relative, err := filepath.Rel(c.Dir, file)
+	if err != nil || !filepath.IsLocal(relative) {
+		return false
+	}
+	for _, pattern := range c.Exclude {
+		if doublestar.MatchUnvalidated(anchored(pattern)+"/**", filepath.ToSlash(relative)) {
+			return true
+		}
+	}
+	return false
+}
+
+// anchored follows .gitignore: a pattern with no slash before its end matches at any depth.
+func anchored(pattern string) string {
+	if dir, _ := path.Split(strings.TrimSuffix(pattern, "/")); dir == "" {
+		return path.Join("**", pattern)
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(path.Clean(pattern), "/"), "/...")
+}
+
+// Budget returns the most duplicate declarations that a machine may have, if there is a limit.
+// A key is the machine's name, alone or after its package and a dot.
+func (c *Config) Budget(pkg, machine string) (int, bool) {
+	for _, key := range []string{pkg + "." + machine, machine, "*"} {
+		if budget, ok := c.Budgets[key]; ok {
+			return budget, true
+		}
+	}
+	return 0, false
 }
 
 // Vocabulary is what a project adds to the names that the passes know.

@@ -1,0 +1,66 @@
+package target
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/fsmaudit/fsmaudit/internal/upward"
+)
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+// moduleRoot returns the folder of the module that dir is in, or "".
+func moduleRoot(dir string) string {
+	if file := upward.Find(dir, "go.mod"); file != "" {
+		return filepath.Dir(file)
+	}
+	return ""
+}
+
+// workspaceFile returns the go.work that the go command would use in dir, or "".
+func workspaceFile(dir string) string {
+	switch file := os.Getenv("GOWORK"); file {
+	case "off":
+		return ""
+	case "", "auto":
+		return upward.Find(dir, "go.work")
+	default:
+		return file
+	}
+}
+
+// workspaceModules returns the folders of the modules in dir's workspace.
+// A go.work that cannot be read has none; the go command will say why.
+func workspaceModules(dir string) []string {
+	file := workspaceFile(dir)
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil
+	}
+	work, err := modfile.ParseWork(file, data, nil)
+	if err != nil {
+		return nil
+	}
+	var modules []string
+	for _, use := range work.Use {
+		module := filepath.FromSlash(use.Path)
+		if !filepath.IsAbs(module) {
+			module = filepath.Join(filepath.Dir(file), module)
+		}
+		modules = append(modules, filepath.Clean(module))
+	}
+	return modules
+}
+
+// OutsideWorkspace reports whether the query's module lies under a go.work
+// that does not list it, where the go command would refuse to load it.
+func (q *GoQuery) OutsideWorkspace() bool {
+	modules, module := workspaceModules(q.Dir), moduleRoot(q.Dir)
+	return len(modules) > 0 && module != "" && !slices.Contains(modules, module) && filepath.Dir(workspaceFile(q.Dir)) != q.Dir
+}

@@ -1,0 +1,92 @@
+package target
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A tree is the source under one folder, short of the modules nested in it.
+type tree struct {
+	root         string
+	recursive    bool
+	hasGo        bool
+	java         []string
+	modules      []string
+	skippedTests bool
+}
+
+func (t *tree) any() bool { return t.hasGo || len(t.java) > 0 || len(t.modules) > 0 }
+
+func (t *tree) whyEmpty() string {
+	if t.skippedTests {
+		return "it holds no Go or Java file outside src/test (add --tests)"
+	}
+	return "it holds no Go or Java file"
+}
+
+func (r *resolver) walk(root string, recursive bool) *tree {
+	found := &tree{root: root, recursive: recursive}
+	r.walkFolder(found, root, true)
+	return found
+}
+
+// walkFolder does not follow links to folders, as the go command does not; so
+// a loop of links cannot hold it. goVisible is false where only Java is sought.
+func (r *resolver) walkFolder(found *tree, dir string, goVisible bool) {
+	if r.ctx.Err() != nil {
+		return
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		r.set.Errors = append(r.set.Errors, err)
+	}
+	isModule := slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == "go.mod" && !entry.IsDir() })
+	if isModule && dir != found.root {
+		if goVisible {
+			found.modules = append(found.modules, dir)
+		}
+		return
+	}
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case name[0] == '.':
+		case !entry.IsDir():
+			found.hasGo = found.hasGo || goVisible && isGoFile(entry)
+			if strings.HasSuffix(name, ".java") {
+				r.addJavaEntry(found, dir+string(filepath.Separator)+name, entry)
+			}
+		case !found.recursive, name == "testdata", name == "node_modules", name == "vendor" && isModule:
+		case name == "test" && filepath.Base(dir) == "src" && !r.tests:
+			found.skippedTests = true
+		default:
+			r.walkFolder(found, filepath.Join(dir, name), goVisible && name[0] != '_' && name != "vendor")
+		}
+	}
+}
+
+func (r *resolver) addJavaEntry(found *tree, path string, entry fs.DirEntry) {
+	if entry.Type().IsRegular() {
+		found.java = append(found.java, path)
+		return
+	}
+	// A link counts as the file that it leads to, so that no machine is seen twice.
+	info, err := os.Stat(path)
+	if err != nil {
+		r.set.Errors = append(r.set.Errors, err)
+	} else if real, err := filepath.EvalSymlinks(path); err == nil && info.Mode().IsRegular() {
+		found.java = append(found.java, real)
+	}
+}
+
+func isGoFile(entry fs.DirEntry) bool {
+	name := entry.Name()
+	return !entry.IsDir() && strings.HasSuffix(name, ".go") && name[0] != '_' && name[0] != '.'
+}
+
+func hasGoFile(dir string) bool {
+	entries, _ := os.ReadDir(dir) // the walk that follows reports the error
+	return slices.ContainsFunc(entries, isGoFile)
+}

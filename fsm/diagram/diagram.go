@@ -21,7 +21,7 @@ type View string
 
 const (
 	Overview   View = "overview"   // folded to be read
-	Full       View = "full"       // an arrow for every edge, with its handler
+	Full       View = "full"       // every edge, with its handler
 	Redundancy View = "redundancy" // the overview, coloured by duplicated handler or family
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/fsm"
 )
 
-// mostLoops is how many loops of one state can be told apart. More share an arrow, a row for each.
+// mostLoops is how many loops of one state can be told apart. More are listed inside the state.
 const mostLoops = 2
 
 // A course is an edge apart from where it is declared.
@@ -30,40 +30,35 @@ func full(s *subject) *picture {
 	if slices.ContainsFunc(s.edges, func(e edge) bool { return e.From == fsm.AnyState }) {
 		c.boxOf[fsm.AnyState] = c.addBox(&box{Part: Part{Title: anyState}, kind: groupBox, heading: []string{anyState}}, "any")
 	}
+	var courses ordered[course, edge]
+	for _, e := range s.edges {
+		courses.add(e.course(), e)
+	}
 	loops := map[string]int{}
-	for _, key := range distinct(s.edges, edge.course) {
+	for _, key := range courses.keys {
 		if key.from == key.to {
 			loops[key.from]++
 		}
 	}
-	var arrows ordered[course, edge]
-	for _, e := range s.edges {
-		key := e.course()
+	var signs []legendEntry
+	for _, key := range courses.keys {
+		from, edges := c.boxOf[key.from], courses.values[key]
 		if key.from == key.to && loops[key.from] > mostLoops {
-			key = course{from: key.from, to: key.to}
+			from.rows = append(from.rows, c.fullRow(key, loopSign))
+			signs = []legendEntry{{span{loopSign, plainInk}, "stays in the state"}}
+			continue
 		}
-		arrows.add(key, e)
-	}
-	for _, key := range arrows.keys {
-		edges := arrows.values[key]
-		a := c.addArrow(c.boxOf[key.from], c.boxOf[key.to], c.arrowInk(edges), transitionsOf(edges))
-		a.tooltip = describe(edges)
-		courses := distinct(edges, edge.course)
-		for _, each := range courses {
-			a.rows = append(a.rows, c.fullRow(each))
-		}
-		if len(courses) == 1 {
-			a.rows = wrapRow(a.rows[0])
-		}
+		a := c.addArrow(from, c.boxOf[key.to], c.arrowInk(edges), transitionsOf(edges))
+		a.rows, a.tooltip = wrapRow(c.fullRow(key, "")), describe(edges)
 	}
 	if slices.ContainsFunc(s.edges, func(e edge) bool { return e.Handler != "" }) {
-		return c.finish(legendEntry{span{"/ name", quietInk}, "handler"})
+		signs = append(signs, legendEntry{span{"/ name", quietInk}, "handler"})
 	}
-	return c.finish()
+	return c.finish(signs...)
 }
 
-func (c *canvas) fullRow(of course) line {
-	row := c.row(of.label, "")
+func (c *canvas) fullRow(of course, lead string) line {
+	row := c.row(of.label, lead)
 	switch {
 	case of.ignored:
 		return append(row, span{"(ignored)", quietInk})

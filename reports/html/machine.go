@@ -1,0 +1,137 @@
+package html
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/fsmaudit/fsmaudit/fsm"
+	"github.com/fsmaudit/fsmaudit/fsm/audit"
+)
+
+// A machine is the page of one machine.
+type machine struct {
+	*audit.Report
+	Anchor      string
+	Place       place
+	Figures     []figure
+	Findings    []finding
+	Unresolved  []note
+	Matrix      matrix
+	Duplicates  []duplicate
+	Relatives   []family
+	Sends       []send
+	Transitions []transition
+}
+
+type duplicate struct {
+	audit.SharedHandler
+	Tag     string // as in the redundancy diagram
+	Place   place
+	Percent int // of the most used handler's count
+}
+
+type family struct {
+	Tag     string
+	Reason  string
+	Members []member
+}
+
+type member struct {
+	Name       string
+	Difference string
+	Place      place
+	Source     excerpt
+}
+
+type send struct {
+	audit.Link
+	Anchor string // of the receiver
+	Place  place
+}
+
+type transition struct {
+	fsm.Transition
+	Place, HandlerPlace place
+}
+
+func (b *builder) machine(ctx context.Context, audited *audit.Report) *machine {
+	m := &machine{
+		Report:  audited,
+		Anchor:  b.anchors[audited],
+		Place:   b.place(audited.Machine.Pos),
+		Figures: b.figures(ctx, audited),
+		Matrix:  newMatrix(audited),
+	}
+	handlers := map[string]fsm.Handler{}
+	for _, handler := range audited.Machine.Handlers {
+		handlers[handler.Name] = handler
+	}
+	for _, defect := range audited.Defects {
+		m.Findings = append(m.Findings, b.finding(defect.Check, defect.Message, defect.Pos, defect.Related))
+	}
+	for _, part := range audited.Machine.Unresolved {
+		m.Unresolved = append(m.Unresolved, note{part.Reason, b.place(part.Pos)})
+	}
+	familyOf := map[string]string{}
+	for i, found := range audited.Families {
+		f := b.family(found, handlers)
+		f.Tag = fmt.Sprintf("F%d", i+1)
+		for _, name := range found.Handlers {
+			if familyOf[name] == "" {
+				familyOf[name] = f.Tag
+			}
+		}
+		m.Relatives = append(m.Relatives, f)
+	}
+	for i, shared := range audited.Shared {
+		d := duplicate{shared, familyOf[shared.Name], b.place(handlers[shared.Name].Pos), 100 * shared.Count / audited.Shared[0].Count}
+		if d.Tag == "" {
+			d.Tag = fmt.Sprintf("D%d", i+1)
+		}
+		m.Duplicates = append(m.Duplicates, d)
+	}
+	for _, link := range audited.Links {
+		m.Sends = append(m.Sends, send{link, b.anchors[link.To], b.place(link.Pos)})
+	}
+	for _, t := range audited.Machine.Transitions() {
+		m.Transitions = append(m.Transitions, transition{t, b.place(t.Pos), b.place(handlers[t.Handler].Pos)})
+	}
+	return m
+}
+
+func (b *builder) family(found audit.Family, handlers map[string]fsm.Handler) family {
+	f := family{Reason: found.Reason}
+	for i, name := range found.Handlers {
+		handler := handlers[name]
+		m := member{Name: name, Place: b.place(handler.Pos)}
+		if handler.Pos.Line > 0 {
+			m.Source = b.excerpt(handler.Pos.File, handler.Pos.Line, max(handler.Pos.Line, handler.EndLine))
+		}
+		if i < len(found.Differences) {
+			m.Difference = found.Differences[i]
+		}
+		f.Members = append(f.Members, m)
+	}
+	markOwnLines(f.Members)
+	return f
+}
+
+// markOwnLines marks the lines that no other member of a family has.
+func markOwnLines(members []member) {
+	words := func(line sourceLine) string { return strings.Join(strings.Fields(line.Text), " ") }
+	owners, last := map[string]int{}, map[string]int{}
+	for i, m := range members {
+		for _, line := range m.Source.Lines {
+			if text := words(line); last[text] != i+1 {
+				owners[text]++
+				last[text] = i + 1
+			}
+		}
+	}
+	for _, m := range members {
+		for i, line := range m.Source.Lines {
+			m.Source.Lines[i].Marked = line.Text != "" && owners[words(line)] == 1
+		}
+	}
+}

@@ -1,0 +1,165 @@
+package code
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+// Reference widens an identifier to the expression that it ends: f to (x.f) or f[T].
+func (p *Package) Reference(id inspector.Cursor) inspector.Cursor {
+	at := id
+	if at.ParentEdgeKind() == edge.SelectorExpr_Sel {
+		at = at.Parent()
+	}
+	for {
+		switch at.ParentEdgeKind() {
+		case edge.ParenExpr_X:
+		case edge.IndexExpr_X, edge.IndexListExpr_X:
+			if _, ok := p.Object(id.Node().(ast.Expr)).(*types.Func); !ok {
+				return at
+			}
+		default:
+			return at
+		}
+		at = at.Parent()
+	}
+}
+
+// IsCalled reports whether an identifier names the function of a call.
+func (p *Package) IsCalled(id inspector.Cursor) bool {
+	return p.Reference(id).ParentEdgeKind() == edge.CallExpr_Fun
+}
+
+// Assigned returns the expression that is assigned to a reference, by a
+// statement, a declaration or a key of a struct literal. It is nil where the
+// reference gets no value, or one of several results.
+func Assigned(reference inspector.Cursor) ast.Expr {
+	kind, index := reference.ParentEdge()
+	switch parent := reference.Parent().Node(); kind {
+	case edge.AssignStmt_Lhs:
+		if assign := parent.(*ast.AssignStmt); len(assign.Lhs) == len(assign.Rhs) {
+			return assign.Rhs[index]
+		}
+	case edge.ValueSpec_Names:
+		if spec := parent.(*ast.ValueSpec); len(spec.Names) == len(spec.Values) {
+			return spec.Values[index]
+		}
+	case edge.KeyValueExpr_Key:
+		return parent.(*ast.KeyValueExpr).Value
+	}
+	return nil
+}
+
+// MayWrite reports whether the use of a variable can change it.
+func (p *Package) MayWrite(id inspector.Cursor) bool {
+	reference := p.Reference(id)
+	switch parent := reference.Parent().Node(); reference.ParentEdgeKind() {
+	case edge.AssignStmt_Lhs, edge.IncDecStmt_X, edge.ValueSpec_Names:
+		return true
+	case edge.KeyValueExpr_Key:
+		v := p.Var(id.Node().(ast.Expr))
+		return v != nil && v.IsField() && reference == id
+	case edge.UnaryExpr_X:
+		if parent.(*ast.UnaryExpr).Op != token.AND {
+			return false
+		}
+		for call := range reference.Enclosing((*ast.CallExpr)(nil)) {
+			if call := call.Node().(*ast.CallExpr); !p.Info.Types[call.Fun].IsType() {
+				return AtomicOperation(CalledName(call)) != Load
+			}
+		}
+		return true
+	case edge.SelectorExpr_X:
+		method := parent.(*ast.SelectorExpr).Sel
+		if operation := AtomicOperation(method.Name); operation != NotAtomic {
+			return operation != Load
+		}
+		fn, ok := p.Info.Uses[method].(*types.Func)
+		return ok && HasPointerReceiver(fn)
+	}
+	return false
+}
+
+// HasPointerReceiver reports whether a function is a method of a pointer type.
+func HasPointerReceiver(fn *types.Func) bool {
+	recv := fn.Signature().Recv()
+	if recv == nil {
+		return false
+	}
+	_, ok := types.Unalias(recv.Type()).(*types.Pointer)
+	return ok
+}
+
+// CalledName returns the last identifier of a call's function, or "".
+// It needs no types, so it also serves where a dependency is missing.
+func CalledName(call *ast.CallExpr) string {
+	switch fun := ast.Unparen(call.Fun).(type) {
+	case *ast.Ident:
+		return fun.Name
+	case *ast.SelectorExpr:
+		return fun.Sel.Name
+	}
+	return ""
+}
+
+// An Operation is what a function of sync/atomic, or of a wrapper like it, does.
+type Operation int
+
+const (
+	NotAtomic Operation = iota
+	Load
+	Store
+	Swap
+	CompareAndSwap
+	Add
+)
+
+// AtomicOperation classifies a function or method by its name: Store, StoreInt32, set.
+func AtomicOperation(name string) Operation {
+	name = strings.TrimRight(name, "0123456789")
+	for _, width := range []string{"Uintptr", "Uint", "Int"} {
+		name = strings.TrimSuffix(name, width)
+	}
+	switch name {
+	case "Load", "load", "Get", "get":
+		return Load
+	case "Store", "store", "Set", "set":
+		return Store
+	case "Swap", "swap", "Xchg":
+		return Swap
+	case "CompareAndSwap", "compareAndSwap", "CompareAndSet", "compareAndSet", "CAS", "Cas", "cas":
+		return CompareAndSwap
+	case "Add", "Xadd":
+		return Add
+	}
+	return NotAtomic
+}
+
+// NeverReturns reports whether a call ends the goroutine, as panic and log.Fatal do.
+func NeverReturns(call *ast.CallExpr) bool {
+	switch CalledName(call) {
+	case "panic", "Panic", "Panicf", "Panicln", "panicf", "Fatal", "Fatalf", "Fatalln", "fatal", "fatalf", "throw", "Goexit":
+		return true
+	case "Exit":
+		selector, ok := call.Fun.(*ast.SelectorExpr)
+		return ok && types.ExprString(selector.X) == "os"
+	}
+	return false
+}
+
+// Initializer returns the value that this package declares a global variable with, or nil.
+func (p *Package) Initializer(v *types.Var) ast.Expr {
+	if v.IsField() || IsLocal(v) || v.Pkg() != p.Types {
+		return nil
+	}
+	name, ok := p.Root.FindByPos(v.Pos(), v.Pos()+1)
+	if !ok {
+		return nil
+	}
+	return Assigned(name)
+}

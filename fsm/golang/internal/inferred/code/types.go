@@ -1,0 +1,96 @@
+package code
+
+import (
+	"cmp"
+	"go/ast"
+	"go/types"
+	"slices"
+)
+
+// TypeName returns the name of a named type or of a pointer to one, or nil.
+func TypeName(t types.Type) *types.TypeName {
+	t = types.Unalias(t)
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = types.Unalias(pointer.Elem())
+	}
+	if named, ok := t.(*types.Named); ok {
+		return named.Origin().Obj()
+	}
+	return nil
+}
+
+// IsLocal reports whether a variable is declared in a function or its signature.
+func IsLocal(v *types.Var) bool {
+	return !v.IsField() && (v.Pkg() == nil || v.Parent() != v.Pkg().Scope())
+}
+
+// IsAbstract reports whether a function is a method of an interface.
+func IsAbstract(fn *types.Func) bool {
+	recv := fn.Signature().Recv()
+	return recv != nil && types.IsInterface(recv.Type())
+}
+
+// IsScalar reports whether a type is an integer or a string, named or not.
+func IsScalar(t types.Type) bool { return hasInfo(t, types.IsInteger|types.IsString) }
+
+// IsBool reports whether a type is a boolean.
+func IsBool(t types.Type) bool { return hasInfo(t, types.IsBoolean) }
+
+// IsEnum reports whether a type is a named integer or string.
+func IsEnum(t types.Type) bool { return IsScalar(t) && TypeName(t) != nil }
+
+// IsError reports whether a type is the predeclared error.
+func IsError(t types.Type) bool { return types.Unalias(t) == types.Universe.Lookup("error").Type() }
+
+// IsInvalid reports whether a type could not be determined.
+func IsInvalid(t types.Type) bool { return t.Underlying() == types.Typ[types.Invalid] }
+
+func hasInfo(t types.Type, info types.BasicInfo) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&info != 0
+}
+
+// Constants returns the constants of a named type in order of declaration.
+// Of another package it lists only exported ones, as not every driver sees the rest.
+func (p *Package) Constants(enum *types.TypeName) []*types.Const {
+	scope := enum.Parent()
+	if scope == nil {
+		return nil
+	}
+	var constants []*types.Const
+	for _, name := range scope.Names() {
+		c, ok := scope.Lookup(name).(*types.Const)
+		if ok && TypeName(c.Type()) == enum && (c.Exported() || c.Pkg() == p.Types) {
+			constants = append(constants, c)
+		}
+	}
+	slices.SortStableFunc(constants, func(a, b *types.Const) int { return p.Compare(a, b) })
+	return constants
+}
+
+// Compare orders objects by file and line, which unlike token.Pos is the same in every run.
+func (p *Package) Compare(a, b types.Object) int {
+	x, y := p.Fset.Position(a.Pos()), p.Fset.Position(b.Pos())
+	return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Line, y.Line), cmp.Compare(x.Column, y.Column))
+}
+
+// Siblings returns the constants of the declaration that an object of this package stands in.
+func (p *Package) Siblings(object types.Object) []*types.Const {
+	if object.Pkg() != p.Types {
+		return nil
+	}
+	name, ok := p.Root.FindByPos(object.Pos(), object.Pos()+1)
+	if !ok {
+		return nil
+	}
+	var siblings []*types.Const
+	for declaration := range name.Enclosing((*ast.GenDecl)(nil)) {
+		for id := range declaration.Preorder((*ast.Ident)(nil)) {
+			if c, ok := p.Info.Defs[id.Node().(*ast.Ident)].(*types.Const); ok && c.Name() != "_" {
+				siblings = append(siblings, c)
+			}
+		}
+		break
+	}
+	return siblings
+}

@@ -1,0 +1,269 @@
+package flow
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+)
+
+const (
+	// maxSteps bounds the work on one root, and maxTotalSteps that on one domain.
+	maxSteps      = 300_000
+	maxTotalSteps = 3_000_000
+	// maxRounds bounds the search for states that only a later round writes.
+	maxRounds = 4
+)
+
+type analysis struct {
+	Domain
+	pkg   *code.Package
+	local bool            // the cell is a local variable or a parameter
+	enum  *types.TypeName // the type of the states' constants, if they have one
+
+	// What can matter.
+	marks                       []token.Pos
+	writerList                  []*code.Func
+	writers, readers, outermost map[*code.Func]bool
+	globals                     []ast.Expr
+	naming                      map[*code.Func]bool
+	lifetimes                   map[*code.Func]*lifetimes
+
+	// What holds for all rounds.
+	bindings  map[binding]*binding
+	constants map[string]*State
+	kinds     map[*types.TypeName]*State
+	seen      list[*State]
+	tests     map[token.Pos]bool
+	expected  map[token.Pos]*list[*State] // the states that each read is tested for
+	isNumber  bool
+	steps     int
+
+	// The round in progress.
+	alphabet []*State
+	zero     *State
+	findings
+	frame     *frame
+	stepLimit int
+	running   map[*ast.BlockStmt]bool
+}
+
+type findings struct {
+	initial           list[*State]
+	changes, restored list[Change]
+	guesses           list[Change] // of guessed values; Caller is the write
+	gaps              list[Gap]
+	literals          list[*ast.FuncLit]
+	visited           map[*ast.BlockStmt]bool
+	invoked           map[invocation][]exit
+}
+
+func newAnalysis(pkg *code.Package, domain Domain) *analysis {
+	a := &analysis{
+		Domain:    domain,
+		pkg:       pkg,
+		local:     len(domain.Cells) > 0 && code.IsLocal(domain.Cells[0]),
+		naming:    map[*code.Func]bool{},
+		lifetimes: map[*code.Func]*lifetimes{},
+		bindings:  map[binding]*binding{},
+		constants: map[string]*State{},
+		kinds:     map[*types.TypeName]*State{},
+		tests:     map[token.Pos]bool{},
+		expected:  map[token.Pos]*list[*State]{},
+		running:   map[*ast.BlockStmt]bool{},
+	}
+	if code.IsEnum(domain.Type) {
+		a.enum = code.TypeName(domain.Type)
+	}
+	a.findFunctions()
+	return a
+}
+
+// Analyze finds the changes of state in a domain.
+func Analyze(pkg *code.Package, domain Domain) *Result {
+	a := newAnalysis(pkg, domain)
+	for range maxRounds {
+		a.runRound()
+		a.settleStates()
+		if len(a.seen.items) == len(a.alphabet) || len(a.seen.items) < 2 || a.isNumber {
+			break
+		}
+		a.alphabet = slices.Clone(a.seen.items)
+	}
+	a.settleChanges()
+	return &Result{a.seen.items, a.initial.items, a.changes.items, a.gaps.items, a.tests, a.isNumber}
+}
+
+func (a *analysis) exhausted() bool { return a.steps > a.stepLimit }
+
+func (a *analysis) startRound() {
+	a.findings = findings{visited: map[*ast.BlockStmt]bool{}, invoked: map[invocation][]exit{}}
+}
+
+func (a *analysis) runRound() {
+	a.startRound()
+	a.runGlobals()
+	for _, entry := range a.Entries {
+		a.runEntry(entry)
+	}
+	for _, r := range a.roots() {
+		a.runRoot(r.fn.Signature, r.fn.Body, path{cell: cell{state: r.in, entered: r.in, guarded: r.in != nil}})
+	}
+	// What is left is called only in a cycle, or from code that no path reaches.
+	for _, fn := range slices.Backward(a.writerList) {
+		if !a.visited[fn.Body] {
+			a.runRoot(fn.Signature, fn.Body, path{cell: cell{state: a.receiverState(fn)}})
+		}
+	}
+	for i := 0; i < len(a.literals.items); i++ {
+		literal := a.literals.items[i]
+		if signature, ok := a.pkg.TypeOf(literal).(*types.Signature); ok && !a.visited[literal.Body] {
+			a.runRoot(signature, literal.Body, path{cell: cell{state: a.receiverState(a.pkg.FuncAt(literal.Pos()))}})
+		}
+	}
+}
+
+// runGlobals takes initial states from the initializers of package-level variables.
+func (a *analysis) runGlobals() {
+	initializers := slices.Clone(a.globals)
+	for _, cell := range a.Cells {
+		if initializer := a.pkg.Initializer(cell); initializer != nil {
+			initializers = append(initializers, initializer)
+		}
+	}
+	a.frame, a.stepLimit = &frame{lifetimes: &lifetimes{}}, a.steps+maxSteps
+	for _, initializer := range initializers {
+		for _, o := range a.eval(path{}, initializer) {
+			a.write(path{cell: cell{fresh: true}}, o.value, initializer.Pos())
+		}
+	}
+	a.frame = nil
+}
+
+func (a *analysis) runRoot(signature *types.Signature, body *ast.BlockStmt, start path) []exit {
+	a.stepLimit = min(a.steps+maxSteps, maxTotalSteps)
+	a.running[body] = true
+	exits := a.run(start, signature, body, token.NoPos)
+	delete(a.running, body)
+	if a.exhausted() {
+		a.gaps.add(Gap{body.Pos(), TooLarge})
+		clear(a.invoked) // some of these runs were cut short
+	}
+	return exits
+}
+
+// runEntry runs a function whose result, if it is a state, is the next one.
+func (a *analysis) runEntry(entry Entry) {
+	var start path
+	if entry.In != nil {
+		start.state, start.guarded = a.typeState(entry.In), true
+		a.admit(value{state: start.state})
+		if recv := entry.Func.Signature.Recv(); recv != nil {
+			start.variables = a.bind(nil, recv.Pos(), value{kind: known, copied: true, state: start.state})
+		}
+	}
+	results := entry.Func.Signature.Results()
+	for _, e := range a.runRoot(entry.Func.Signature, entry.Func.Body, start) {
+		values := unpack(e.results, entry.Func.Signature)
+		for i, v := range values {
+			// A state that comes with an error is a placeholder, unless states are types.
+			if a.isStateType(results.At(i).Type()) && !v.copied && (a.Kinds != nil || !refuses(values)) {
+				if entry.In != nil {
+					e.cell = start.cell
+				}
+				a.frame = &frame{}
+				a.write(e.path, v, e.at)
+				a.frame = nil
+			}
+		}
+	}
+}
+
+// refuses reports whether a function's last result is an error or false.
+func refuses(results []value) bool {
+	last := results[len(results)-1]
+	return last.kind == notNil || last.kind == isFalse && len(results) <= 2
+}
+
+// settleStates names the states that were written as literals, and adds the
+// zero value where objects start with it.
+func (a *analysis) settleStates() {
+	if a.Kinds != nil || len(a.seen.items) == 0 {
+		return
+	}
+	for _, state := range a.seen.items {
+		if c, ok := state.Object.(*types.Const); ok && a.enum == nil && code.IsEnum(c.Type()) {
+			a.enum = code.TypeName(c.Type())
+		}
+	}
+	zero := a.constantState(constant.MakeInt64(0))
+	if a.seen.items[0].Value.Kind() == constant.String {
+		zero = a.constantState(constant.MakeString(""))
+	}
+	for _, state := range append(slices.Clip(a.seen.items), zero) {
+		if c := a.constantOf(state); c != nil && state.Object == nil {
+			state.Object = c
+		}
+	}
+	if zero.Object == nil && !a.seen.has[zero] {
+		return
+	}
+	a.zero = zero
+	isParameter := a.local && a.Cells[0].Kind() != types.LocalVar
+	isGiven := slices.ContainsFunc(a.gaps.items, func(gap Gap) bool { return gap.Kind == UnknownInitial })
+	isForeign := a.Cells[0].Pkg() != a.pkg.Types && !a.seen.has[zero]
+	if len(a.initial.items) == 0 && !isParameter && !isGiven && !isForeign {
+		a.initial.add(zero)
+	}
+	if a.initial.has[zero] {
+		a.seen.add(zero)
+	}
+}
+
+// constantOf returns the constant that names a state's value, or nil: one of
+// the enum, or else one that is declared together with a known state.
+func (a *analysis) constantOf(state *State) *types.Const {
+	var candidates []*types.Const
+	if a.enum != nil {
+		candidates = a.pkg.Constants(a.enum)
+	}
+	if i := slices.IndexFunc(a.seen.items, func(s *State) bool { return s.Object != nil }); i >= 0 && len(candidates) == 0 {
+		candidates = a.pkg.Siblings(a.seen.items[i].Object)
+	}
+	for _, c := range candidates {
+		if c.Val().ExactString() == state.Value.ExactString() {
+			return c
+		}
+	}
+	return nil
+}
+
+// settleChanges decides the writes that count only in the light of all paths.
+func (a *analysis) settleChanges() {
+	targets := map[token.Pos]*list[*State]{}
+	for _, change := range a.restored.items {
+		if targets[change.Site] == nil {
+			targets[change.Site] = &list[*State]{}
+		}
+		targets[change.Site].add(change.To)
+	}
+	for _, change := range a.restored.items {
+		switch {
+		case change.From == change.To:
+		case len(targets[change.Site].items) == 1:
+			a.changes.add(change)
+		default:
+			a.gaps.add(Gap{change.Site, UnknownWrite})
+		}
+	}
+	// A setter that merely looks at its argument, and stores it whatever it is, says nothing of sources.
+	for _, guess := range a.guesses.items {
+		if guess.Guarded || !a.gaps.has[Gap{guess.Caller, UnknownWrite}] {
+			guess.Caller = token.NoPos
+			a.changes.add(guess)
+		}
+	}
+}

@@ -1,0 +1,159 @@
+package flow
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+)
+
+func (a *analysis) assign(p path, targets, sources []ast.Expr) []path {
+	var paths []path
+	for _, t := range a.values(p, sources, len(targets)) {
+		stored := []path{t.path}
+		for i, target := range targets {
+			var next []path
+			for _, p := range stored {
+				next = append(next, a.store(p, target, t.at(i))...)
+			}
+			stored = next
+		}
+		paths = append(paths, stored...)
+	}
+	return paths
+}
+
+// values evaluates the right side of an assignment, or the operands of a return, for n results.
+func (a *analysis) values(p path, sources []ast.Expr, n int) []tuple {
+	if len(sources) != 1 || n < 2 {
+		return a.evalAll(p, sources)
+	}
+	switch source := ast.Unparen(sources[0]).(type) {
+	case *ast.CallExpr:
+		return a.call(p, source)
+	case *ast.TypeAssertExpr:
+		var tuples []tuple
+		for _, o := range a.eval(p, source.X) {
+			for _, test := range a.hasType(o.path, o.value, source.Type).outcomes() {
+				tuples = append(tuples, tuple{test.path, []value{o.value, test.value}})
+			}
+		}
+		return tuples
+	}
+	return a.evalAll(p, sources)
+}
+
+// store assigns a value to the cell, to a local variable, or to something that is not tracked.
+func (a *analysis) store(p path, target ast.Expr, v value) []path {
+	if target == nil {
+		return []path{p}
+	}
+	if a.isCell(target) {
+		if id, ok := target.(*ast.Ident); ok && a.pkg.Info.Defs[id] != nil {
+			p.cell, a.frame.makes = cell{fresh: true}, true
+		}
+		return []path{a.write(a.focus(p, target), v, target.Pos())}
+	}
+	if pointer, ok := ast.Unparen(target).(*ast.StarExpr); ok {
+		if via := a.pkg.Var(a.pkg.Unconvert(pointer.X)); via != nil && p.variables.lookup(via.Pos()).kind == address {
+			return []path{a.write(p, v, target.Pos())}
+		}
+	}
+	if v.kind == made || p.subject.root != nil {
+		s := a.subjectOf(target)
+		if _, replaced := p.subject.rebase(s, s); replaced {
+			p.cell = cell{}
+		}
+		if v.kind == made && s.root != nil {
+			p.cell, a.frame.makes = cell{state: v.state, subject: s, fresh: true}, true
+			v = value{kind: notNil}
+		}
+	}
+	variable := a.pkg.Var(target)
+	switch {
+	case variable != nil && code.IsLocal(variable):
+		if !a.isWorthTracking(variable.Type(), v) || a.frame.shared[variable.Pos()] && v.kind != closure && !a.isStateValue(v) {
+			v = value{}
+		}
+		p.variables = a.bind(p.variables, variable.Pos(), v)
+	case v.kind == address:
+		a.gaps.add(Gap{target.Pos(), Escape})
+	}
+	return []path{p}
+}
+
+// isWorthTracking leaves out plain numbers, which would only multiply paths.
+func (a *analysis) isWorthTracking(t types.Type, v value) bool {
+	switch v.kind {
+	case known:
+		return v.copied || v.name != nil || a.isStateType(t) || types.Identical(t, types.Typ[types.String])
+	case isNil, notNil:
+		return code.IsError(t)
+	}
+	return true
+}
+
+func (a *analysis) isStateValue(v value) bool { return v.copied || a.seen.has[v.state] }
+
+// update runs x++ or x op= v.
+func (a *analysis) update(p path, target ast.Expr, op token.Token, by value) []path {
+	if !a.isCell(target) {
+		return a.store(p, target, value{})
+	}
+	switch op {
+	case token.INC, token.ADD_ASSIGN:
+		op = token.ADD
+	case token.DEC, token.SUB_ASSIGN:
+		op = token.SUB
+	}
+	return a.step(a.focus(p, target), op, by, target.Pos())
+}
+
+func (a *analysis) declare(p path, statement *ast.DeclStmt) []path {
+	paths := []path{p}
+	declaration, ok := statement.Decl.(*ast.GenDecl)
+	if !ok || declaration.Tok != token.VAR {
+		return paths
+	}
+	for _, spec := range declaration.Specs {
+		spec := spec.(*ast.ValueSpec)
+		names := make([]ast.Expr, len(spec.Names))
+		for i, name := range spec.Names {
+			names[i] = name
+		}
+		var next []path
+		for _, p := range paths {
+			if len(spec.Values) > 0 {
+				next = append(next, a.assign(p, names, spec.Values)...)
+				continue
+			}
+			for _, name := range spec.Names {
+				if a.isCell(name) {
+					p.cell, a.frame.makes = cell{fresh: true}, true
+				} else {
+					p = a.store(p, name, a.zeroValue(a.pkg.TypeOf(name)))[0]
+				}
+			}
+			next = append(next, p)
+		}
+		paths = next
+	}
+	return paths
+}
+
+func (a *analysis) zeroValue(t types.Type) value {
+	_, isStruct := t.Underlying().(*types.Struct)
+	switch {
+	case code.IsBool(t):
+		return boolean(false)
+	case code.IsError(t):
+		return value{kind: isNil}
+	case isStruct && a.Owner != nil && code.TypeName(t) == a.Owner:
+		return value{kind: made}
+	case a.isStateType(t) && (a.Kinds != nil || code.IsEnum(t)):
+		// A variable for the next state that no branch has set stands for "no change".
+		return value{kind: unset}
+	}
+	return value{}
+}

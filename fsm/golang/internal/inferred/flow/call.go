@@ -1,0 +1,300 @@
+package flow
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+)
+
+// call evaluates a call and returns its results.
+func (a *analysis) call(p path, call *ast.CallExpr) []tuple {
+	if a.pkg.Info.Types[call.Fun].IsType() {
+		return a.evalAll(p, call.Args)
+	}
+	callee := a.pkg.Callee(call)
+	if code.NeverReturns(call) {
+		return nil
+	}
+	if _, ok := callee.(*types.Builtin); ok && callee.Name() == "new" && a.Owner != nil && code.TypeName(a.pkg.TypeOf(call)) == a.Owner {
+		return []tuple{{p, []value{{kind: made}}}}
+	}
+	operands, starts := call.Args, []outcome{{path: p}}
+	receiver := a.receiver(call)
+	if receiver != nil {
+		operands, starts = append([]ast.Expr{receiver}, operands...), a.evalReceiver(p, receiver, call, callee)
+	} else if _, isFunc := callee.(*types.Func); !isFunc {
+		starts = a.eval(p, call.Fun)
+	}
+	var results []tuple
+	for _, start := range starts {
+		for _, t := range a.evalAll(start.path, call.Args) {
+			if receiver != nil {
+				t.values = append([]value{start.value}, t.values...)
+			} else if start.value.kind == closure {
+				results = append(results, a.callLiteral(t, start.value.literal)...)
+				continue
+			}
+			results = append(results, a.apply(t, call, callee, operands)...)
+		}
+	}
+	return results
+}
+
+// receiver returns the x of a call x.m(), or nil.
+func (a *analysis) receiver(call *ast.CallExpr) ast.Expr {
+	selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+	if !ok {
+		return nil
+	}
+	if selection := a.pkg.Info.Selections[selector]; selection != nil && selection.Kind() == types.MethodVal || a.isCell(selector.X) {
+		return selector.X
+	}
+	return nil
+}
+
+func (a *analysis) evalReceiver(p path, receiver ast.Expr, call *ast.CallExpr, callee types.Object) []outcome {
+	if !a.isCell(receiver) {
+		return a.eval(p, receiver)
+	}
+	method, _ := callee.(*types.Func)
+	switch {
+	case a.Kinds != nil:
+		return one(p, value{})
+	case method != nil && code.HasPointerReceiver(method), !code.IsScalar(a.pkg.TypeOf(receiver)):
+		return one(a.focus(p, receiver), value{kind: address})
+	case code.CalledName(call) == "String":
+		return one(p, value{})
+	}
+	return a.eval(p, receiver)
+}
+
+// apply makes a call whose operands, the receiver first, have been evaluated.
+func (a *analysis) apply(t tuple, call *ast.CallExpr, callee types.Object, operands []ast.Expr) []tuple {
+	fn, name := a.pkg.FuncOf(callee), code.CalledName(call)
+	// A wrapper around an atomic is read by the names of its methods: its own field is not the cell.
+	if t.at(0).kind == address && (fn == nil || !code.IsScalar(a.Cells[0].Type())) {
+		if outcomes, ok := a.atomic(t.path, code.AtomicOperation(name), t.values[1:], call.Pos()); ok {
+			return tuples(outcomes)
+		}
+	}
+	if name == "Contains" && len(t.values) == 2 && t.values[0].kind == elements {
+		return tuples(a.contains(t.path, t.values[0], t.values[1]).outcomes())
+	}
+	if fn != nil && a.follows(fn, t.values) && a.frame.depth < maxDepth && !a.running[fn.Body] {
+		return a.enter(t, call, fn, operands)
+	}
+	return a.skip(t, call, callee)
+}
+
+func tuples(outcomes []outcome) []tuple {
+	results := make([]tuple, len(outcomes))
+	for i, o := range outcomes {
+		results[i] = tuple{o.path, []value{o.value}}
+	}
+	return results
+}
+
+// skip accounts for a call whose body is not run.
+func (a *analysis) skip(t tuple, call *ast.CallExpr, callee types.Object) []tuple {
+	name, resultType := code.CalledName(call), a.pkg.TypeOf(call)
+	method, isStatic := callee.(*types.Func)
+	_, isBuiltin := callee.(*types.Builtin)
+	paths := []path{t.path}
+	for _, v := range t.values {
+		switch {
+		case v.kind == address && name != "String":
+			a.gaps.add(Gap{call.Pos(), Escape})
+			paths[0].cell = cell{}
+		case v.copied && code.IsBool(resultType) && isStatic:
+			a.gaps.add(Gap{call.Pos(), UnknownTest})
+		case v.kind == closure && !t.fresh && !code.StartsWithWord(name, registrars...):
+			// The callback runs now, or soon after; either way it starts from here.
+			for _, result := range a.callLiteral(tuple{path: a.detach(t.path)}, v.literal) {
+				if a.local || name == "Do" || code.HasWord(name, "lock", "locked") {
+					paths = append(paths, result.path)
+				}
+			}
+		}
+	}
+	var result value
+	switch {
+	case a.Kinds != nil && isStatic && code.IsAbstract(method) && types.Identical(method.Signature().Recv().Type(), a.Type):
+		result.kind = delegated
+	case code.IsError(resultType) && (name == "New" || strings.Contains(strings.ToLower(name), "err") && len(call.Args) > 0):
+		result.kind = notNil
+	}
+	waits := !isBuiltin && (!isStatic || code.IsAbstract(method) || blocking[name] || a.writers[a.pkg.FuncOf(callee)])
+	var results []tuple
+	for _, p := range paths {
+		if waits {
+			entered := p.entered
+			if p = a.pause(p); !blocking[name] {
+				p.entered = entered
+			}
+		}
+		results = append(results, tuple{p, []value{result}})
+	}
+	return results
+}
+
+// registrars begin the names of functions that keep a callback for later events.
+var registrars = []string{"on", "register", "handle", "add", "set", "subscribe", "new", "with", "append"}
+
+// blocking names the calls during which other goroutines may change the state.
+var blocking = map[string]bool{"Lock": true, "RLock": true, "Unlock": true, "RUnlock": true, "Wait": true, "Sleep": true}
+
+// maxDepth is how many calls deep the analysis goes.
+const maxDepth = 12
+
+// callLiteral runs a function literal, which sees the variables of the path.
+func (a *analysis) callLiteral(t tuple, literal *ast.FuncLit) []tuple {
+	signature, ok := a.pkg.TypeOf(literal).(*types.Signature)
+	if !ok || a.frame.depth >= maxDepth || a.running[literal.Body] {
+		return []tuple{{path: a.pause(t.path)}}
+	}
+	a.running[literal.Body] = true
+	defer delete(a.running, literal.Body)
+	start := t.path
+	start.variables = a.bindInputs(t.variables, signature, t.values, false)
+	var results []tuple
+	for _, e := range a.run(start, signature, literal.Body, a.frame.caller) {
+		// The caller keeps its variables, and takes over those that the literal assigns.
+		after := path{t.variables, e.cell}
+		for b := e.variables; b != nil; b = b.next {
+			if a.frame.shared[b.key] && a.isStateValue(b.value) {
+				after.variables = a.bind(after.variables, b.key, b.value)
+			}
+		}
+		results = append(results, tuple{after, unpack(e.results, signature)})
+	}
+	return results
+}
+
+func (a *analysis) bindInputs(variables *binding, signature *types.Signature, values []value, spread bool) *binding {
+	inputs := code.Inputs(signature)
+	if last := len(inputs) - 1; signature.Variadic() && !spread && len(values) >= last {
+		values = append(slices.Clip(values[:last]), a.slice(values[last:]))
+	}
+	for i, input := range inputs {
+		var v value
+		if len(values) == len(inputs) && values[i].kind != made && a.isWorthTracking(input.Type(), values[i]) {
+			v = values[i]
+		}
+		variables = a.bind(variables, input.Pos(), v)
+	}
+	return variables
+}
+
+func unpack(results *binding, signature *types.Signature) []value {
+	values := make([]value, signature.Results().Len())
+	for ; results != nil; results = results.next {
+		values[results.key] = results.value
+	}
+	return values
+}
+
+// An invocation is all that the run of a function depends on.
+type invocation struct {
+	fn     *code.Func
+	start  path
+	caller token.Pos
+}
+
+// enter runs a function of the package.
+func (a *analysis) enter(t tuple, call *ast.CallExpr, fn *code.Func, operands []ast.Expr) []tuple {
+	caller := call.Pos()
+	if a.Kinds != nil && a.frame.depth > 0 {
+		caller = a.frame.caller
+	} else if a.Kinds == nil && !a.namesStates(fn) {
+		caller = token.NoPos
+	}
+	variables := a.bindInputs(nil, fn.Signature, t.values, call.Ellipsis.IsValid())
+	var results []tuple
+	for _, p := range a.refresh(t.path, call.Pos()) {
+		inner, isPassed := a.pass(p.cell, fn, operands, t.values)
+		var seen list[exit]
+		for _, e := range a.invoke(invocation{fn, path{variables, inner}, caller}) {
+			values := unpack(e.results, fn.Signature)
+			for i := range values {
+				if values[i].copied {
+					values[i].site = call.Pos()
+				}
+			}
+			after := path{p.variables, a.takeBack(p.cell, e.cell, isPassed, fn, operands, values)}
+			if seen.add(exit{path: after, results: e.results}) {
+				results = append(results, tuple{after, values})
+			}
+		}
+	}
+	return results
+}
+
+func (a *analysis) invoke(call invocation) []exit {
+	if exits, ok := a.invoked[call]; ok {
+		return exits
+	}
+	a.running[call.fn.Body] = true
+	exits := a.run(call.start, call.fn.Signature, call.fn.Body, call.caller)
+	delete(a.running, call.fn.Body)
+	a.invoked[call] = exits
+	return exits
+}
+
+// pass returns what a callee knows of the state, and whether it is about the caller's object.
+func (a *analysis) pass(c cell, fn *code.Func, operands []ast.Expr, values []value) (cell, bool) {
+	// Only a setter's write belongs to the caller's switch.
+	if !slices.ContainsFunc(values, func(v value) bool { return a.seen.has[v.state] && !v.copied }) {
+		c.entered = nil
+	}
+	hasAddress := slices.ContainsFunc(values, func(v value) bool { return v.kind == address })
+	if a.local && !hasAddress {
+		return cell{}, false
+	}
+	if c.subject.root == nil || hasAddress {
+		return c, true
+	}
+	for i, input := range code.Inputs(fn.Signature) {
+		if i < len(operands) {
+			if renamed, ok := c.subject.rebase(a.subjectOf(operands[i]), subject{root: input}); ok {
+				c.subject = renamed
+				return c, true
+			}
+		}
+	}
+	if !code.IsLocal(c.subject.root) {
+		return c, true
+	}
+	return cell{}, false
+}
+
+// takeBack returns what the caller knows of the state after a call.
+func (a *analysis) takeBack(before, after cell, isPassed bool, fn *code.Func, operands []ast.Expr, results []value) cell {
+	isNamed := after.subject.root == nil || after.subject == before.subject || !code.IsLocal(after.subject.root)
+	for i, input := range code.Inputs(fn.Signature) {
+		if i < len(operands) && !isNamed {
+			if renamed, ok := after.subject.rebase(subject{root: input}, a.subjectOf(operands[i])); ok {
+				after.subject, isNamed = renamed, true
+			}
+		}
+	}
+	switch {
+	case a.local && !isPassed:
+		return before
+	case isNamed && isPassed && (before.subject.root == nil || after.subject.root == nil || after.subject == before.subject):
+		after.entered = before.entered
+		if after.stale && !before.stale {
+			after.entered = nil
+		}
+		return after
+	case isNamed && after.subject.root != nil && !a.writers[fn]:
+		return after // a getter or predicate of another object
+	case slices.ContainsFunc(results, func(v value) bool { return v.copied }):
+		after.subject = subject{} // the state of an object that the callee looked up
+		return after
+	}
+	return a.pause(path{cell: before}).cell
+}

@@ -1,0 +1,236 @@
+package flow
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+)
+
+func (a *analysis) isCell(expr ast.Expr) bool {
+	var name string
+	switch expr := ast.Unparen(expr).(type) {
+	case *ast.Ident:
+		name = expr.Name
+	case *ast.SelectorExpr:
+		name = expr.Sel.Name
+	}
+	return slices.ContainsFunc(a.Cells, func(v *types.Var) bool { return v.Name() == name && v == a.pkg.Var(expr) })
+}
+
+// read splits a path into one for each state that the cell can hold.
+func (a *analysis) read(p path, at token.Pos) []outcome {
+	if p.fresh && p.state == nil && a.zero != nil {
+		p.state = a.zero
+		a.initial.add(a.zero)
+	}
+	p.fresh = false
+	if len(a.alphabet) == 0 {
+		return one(p, value{copied: true, site: at})
+	}
+	var outcomes []outcome
+	for _, p := range a.refresh(p, at) {
+		states := a.alphabet
+		if p.state != nil {
+			states = []*State{p.state}
+		}
+		for _, p.state = range states {
+			outcomes = append(outcomes, outcome{p, value{kind: known, copied: true, state: p.state, site: at}})
+		}
+	}
+	return outcomes
+}
+
+// refresh adds the states that a read is tested for, if other code may have
+// changed the cell: the test shows that its author expects them.
+func (a *analysis) refresh(p path, read token.Pos) []path {
+	paths := []path{p}
+	if expected := a.expected[read]; p.stale && expected != nil {
+		for _, state := range expected.items {
+			if state != paths[0].state {
+				p.state = state
+				paths = append(paths, p)
+			}
+		}
+		for i := range paths {
+			paths[i].stale = false
+		}
+	}
+	return paths
+}
+
+// noteTest records that a copy of the state is compared with a constant.
+func (a *analysis) noteTest(p path, copied, other value) path {
+	if !copied.copied || other.copied || other.kind != known {
+		return p
+	}
+	a.admit(other)
+	a.tests[other.site] = true
+	if a.expected[copied.site] == nil {
+		a.expected[copied.site] = &list[*State]{}
+	}
+	a.expected[copied.site].add(other.state)
+	if copied.state == p.state {
+		p.guarded = true
+		if p.entered != nil {
+			p.entered = p.state
+		}
+	}
+	return p
+}
+
+// write stores a value in the cell.
+func (a *analysis) write(p path, v value, at token.Pos) path {
+	making := p.fresh && (p.state == nil || a.frame.makes)
+	switch {
+	case v.kind == known && making:
+		a.admit(v)
+		a.initial.add(v.state)
+	case v.kind == known && v.copied:
+		// A saved state is put back. That is a change only where one state was saved.
+		a.restored.add(Change{From: p.state, To: v.state, Site: at, Guarded: p.guarded})
+	case v.kind == known:
+		a.admit(v)
+		from := p.state
+		if p.entered != nil {
+			from = p.entered
+		}
+		change := Change{from, v.state, v.site, v.caller, from != nil && (p.guarded || p.entered != nil)}
+		if v.guessed {
+			change.Caller = at
+			a.guesses.add(change)
+		} else {
+			a.changes.add(change)
+		}
+	case v.kind == computed:
+		a.isNumber = true
+	case v.kind == delegated || v.kind == unset || v.kind == isNil || v.copied:
+	case making:
+		a.gaps.add(Gap{at, UnknownInitial})
+	default:
+		a.gaps.add(Gap{at, UnknownWrite})
+	}
+	p.state, p.guarded, p.stale, p.fresh = nil, false, false, making
+	if v.kind == known {
+		p.state = v.state
+	} else {
+		p.fresh = false
+	}
+	return p
+}
+
+// step writes the state that follows the present one by a constant, as state++ does.
+func (a *analysis) step(p path, op token.Token, by value, at token.Pos) []path {
+	var paths []path
+	for _, o := range a.read(p, at) {
+		next := a.arithmetic(op, o.value, by, at)
+		if next.kind == unknown && o.value.kind == known && !o.guarded {
+			continue // past the last state
+		}
+		paths = append(paths, a.write(o.path, next, at))
+	}
+	return paths
+}
+
+// arithmetic evaluates state+1 and state-1. Any other sum or mask is no state.
+func (a *analysis) arithmetic(op token.Token, x, by value, at token.Pos) value {
+	if !x.copied {
+		return value{}
+	}
+	isOne := by.kind == known && by.state == a.constantState(constant.MakeInt64(1))
+	if op != token.ADD && op != token.SUB || !isOne {
+		return value{kind: computed}
+	}
+	if x.kind != known || x.state.Value == nil || x.state.Value.Kind() != constant.Int {
+		return value{}
+	}
+	next := a.constantState(constant.BinaryOp(x.state.Value, op, by.state.Value))
+	name := a.constantOf(next)
+	if name == nil && !a.seen.has[next] {
+		return value{}
+	}
+	return value{kind: known, state: next, name: name, site: at, caller: a.frame.caller}
+}
+
+// atomic runs an operation of sync/atomic on the cell. It reports false if the operands do not fit.
+func (a *analysis) atomic(p path, operation code.Operation, operands []value, at token.Pos) ([]outcome, bool) {
+	var outcomes []outcome
+	switch {
+	case operation == code.Load && len(operands) == 0:
+		return a.read(p, at), true
+	case operation == code.Store && len(operands) == 1:
+		return one(a.write(p, operands[0], at), value{}), true
+	case operation == code.Swap && len(operands) == 1:
+		for _, old := range a.read(p, at) {
+			outcomes = append(outcomes, outcome{a.write(old.path, operands[0], at), old.value})
+		}
+	case operation == code.Add && len(operands) == 1:
+		for _, p := range a.step(p, token.ADD, operands[0], at) {
+			outcomes = append(outcomes, outcome{path: p})
+		}
+	case operation == code.CompareAndSwap && len(operands) == 2:
+		expected := operands[0]
+		if expected.kind == known && !expected.copied {
+			// The operation names its source, whatever the path has left in the cell.
+			swapped := a.noteTest(p, value{copied: true, site: at}, expected)
+			swapped.state, swapped.entered, swapped.guarded, swapped.fresh = expected.state, nil, true, false
+			outcomes = one(a.write(swapped, operands[1], at), boolean(true))
+		}
+		for _, old := range a.read(p, at) {
+			if expected.kind != known || expected.copied && old.state == expected.state {
+				outcomes = append(outcomes, outcome{a.write(old.path, operands[1], at), boolean(true)})
+			}
+			if expected.kind != known || old.state != expected.state {
+				outcomes = append(outcomes, outcome{old.path, boolean(false)})
+			}
+		}
+	default:
+		return nil, false
+	}
+	return outcomes, true
+}
+
+// construct evaluates a literal of the struct that has the cell.
+func (a *analysis) construct(p path, literal *ast.CompositeLit) []outcome {
+	given := a.stateElement(literal)
+	if given == nil {
+		return one(p, value{kind: made})
+	}
+	var outcomes []outcome
+	for _, o := range a.eval(p, given) {
+		switch {
+		case a.frame.replaces:
+			o.path = a.write(o.path, o.value, given.Pos())
+			o.value = value{}
+		case o.value.kind == known && !o.value.copied:
+			a.admit(o.value)
+			a.initial.add(o.value.state)
+			o.value = value{kind: made, state: o.value.state}
+		default:
+			if !o.value.copied {
+				a.gaps.add(Gap{given.Pos(), UnknownInitial})
+			}
+			o.value = value{}
+		}
+		outcomes = append(outcomes, o)
+	}
+	return outcomes
+}
+
+// stateElement returns what a struct literal gives the cell, or nil.
+func (a *analysis) stateElement(literal *ast.CompositeLit) ast.Expr {
+	fields, _ := a.Owner.Type().Underlying().(*types.Struct)
+	for i, element := range literal.Elts {
+		if pair, ok := element.(*ast.KeyValueExpr); ok {
+			if a.isCell(pair.Key) {
+				return pair.Value
+			}
+		} else if fields != nil && i < fields.NumFields() && slices.Contains(a.Cells, fields.Field(i)) {
+			return element
+		}
+	}
+	return nil
+}

@@ -1,0 +1,101 @@
+// Package flow finds which states a variable can hold where it is assigned.
+//
+// It runs the functions that touch the variable on abstract values. A first
+// round, in which the state is never known, collects the constants that the
+// variable is given or compared with. A second round follows each of these
+// states through tests, calls and loops, and notes every write.
+package flow
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+)
+
+// A Domain says where a machine keeps its state and what its states are.
+type Domain struct {
+	// Cells are the variables that hold the state.
+	Cells []*types.Var
+	// Owner is the struct that has the cell as a field, or nil.
+	Owner *types.TypeName
+	// Type is the type of the states.
+	Type types.Type
+	// Kinds are the types that are states. If there are none, constants are.
+	Kinds map[*types.TypeName]bool
+	// Holders are variables that always hold one of Kinds.
+	Holders map[*types.Var]*types.TypeName
+	// Entries are run besides the functions that write a cell.
+	Entries []Entry
+}
+
+// An Entry is a function whose result of the states' type is the next state.
+type Entry struct {
+	Func *code.Func
+	In   *types.TypeName // the state in which it runs; nil for any
+}
+
+// A State is a constant or a type. Equal constants are one State.
+type State struct {
+	Value  constant.Value // nil for a type
+	Object types.Object   // nil for a literal
+}
+
+// A Change is one write of a known state.
+type Change struct {
+	From *State // nil for any
+	To   *State
+	// Site is where To is named. Caller is the call that leads there: the one in
+	// the outermost function if states are types, else the innermost.
+	Site, Caller token.Pos
+	// Guarded says that the code tested for From, and did not just leave it there.
+	Guarded bool
+}
+
+// A Gap is a place at which the analysis lost track.
+type Gap struct {
+	Pos  token.Pos
+	Kind GapKind
+}
+
+// A GapKind says what was lost.
+type GapKind int
+
+const (
+	UnknownWrite   GapKind = iota // the value written is not known
+	UnknownInitial                // an object is made in a state that is not known
+	Escape                        // the cell's address is handed to other code
+	UnknownTest                   // a test of the state could not be evaluated
+	TooLarge                      // the function was not followed to its end
+)
+
+// A Result is what the analysis of a Domain found.
+type Result struct {
+	States  []*State // those that are written or tested, and the zero value if it is initial
+	Initial []*State
+	Changes []Change
+	Gaps    []Gap
+	// Tests holds the positions of the constants that the state is compared with.
+	Tests map[token.Pos]bool
+	// Arithmetic says that the cell is used as a number or as a set of bits.
+	Arithmetic bool
+}
+
+// A list keeps distinct items in order of arrival.
+type list[T comparable] struct {
+	items []T
+	has   map[T]bool
+}
+
+func (l *list[T]) add(item T) bool {
+	if l.has[item] {
+		return false
+	}
+	if l.has == nil {
+		l.has = map[T]bool{}
+	}
+	l.has[item] = true
+	l.items = append(l.items, item)
+	return true
+}

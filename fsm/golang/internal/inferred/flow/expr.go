@@ -1,0 +1,252 @@
+package flow
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+)
+
+// An outcome is one way in which an expression's evaluation can end.
+type outcome struct {
+	path
+	value value
+}
+
+// A tuple is one way in which several expressions, or a call, can end.
+type tuple struct {
+	path
+	values []value
+}
+
+func one(p path, v value) []outcome { return []outcome{{p, v}} }
+
+func (a *analysis) eval(p path, expr ast.Expr) []outcome {
+	a.steps++
+	expr = a.pkg.Unconvert(expr)
+	if v, ok := a.constant(expr); ok {
+		return one(p, v)
+	}
+	outcomes := a.evalVarying(p, expr)
+	if a.Kinds != nil {
+		kind := code.TypeName(a.pkg.TypeOf(expr))
+		if !a.Kinds[kind] {
+			kind = a.Holders[a.pkg.Var(expr)]
+		}
+		for i, o := range outcomes {
+			if kind != nil && !o.value.copied {
+				outcomes[i].value = value{kind: known, state: a.typeState(kind), site: expr.Pos(), caller: a.frame.caller}
+			}
+		}
+	}
+	return outcomes
+}
+
+func (a *analysis) constant(expr ast.Expr) (value, bool) {
+	typed, name := a.pkg.Info.Types[expr], a.pkg.Const(expr)
+	v := typed.Value
+	if name != nil {
+		v = name.Val()
+	}
+	switch {
+	case typed.IsNil():
+		return value{kind: isNil}, true
+	case v == nil:
+		return value{}, false
+	case v.Kind() == constant.Bool:
+		return boolean(constant.BoolVal(v)), true
+	case v.Kind() == constant.Int || v.Kind() == constant.String:
+		return value{kind: known, state: a.constantState(v), name: name, site: expr.Pos(), caller: a.frame.caller}, true
+	}
+	return value{}, true
+}
+
+func (a *analysis) evalVarying(p path, expr ast.Expr) []outcome {
+	if a.isCell(expr) {
+		return a.read(a.focus(p, expr), expr.Pos())
+	}
+	switch expr := expr.(type) {
+	case *ast.Ident, *ast.SelectorExpr:
+		v := a.pkg.Var(expr)
+		switch {
+		case v != nil && code.IsLocal(v):
+			return one(p, p.variables.lookup(v.Pos()))
+		case v != nil && !v.IsField() && code.IsError(v.Type()):
+			return one(p, value{kind: notNil})
+		}
+	case *ast.FuncLit:
+		if a.touches(expr) {
+			a.literals.add(expr)
+			return one(p, value{kind: closure, literal: expr})
+		}
+		return one(p, value{})
+	case *ast.CompositeLit:
+		return a.evalLiteral(p, expr)
+	case *ast.CallExpr:
+		var outcomes []outcome
+		for _, t := range a.call(p, expr) {
+			outcomes = append(outcomes, outcome{t.path, t.at(0)})
+		}
+		return outcomes
+	case *ast.StarExpr:
+		var outcomes []outcome
+		for _, o := range a.eval(p, expr.X) {
+			if o.value.kind == address {
+				outcomes = append(outcomes, a.read(o.path, expr.Pos())...)
+			} else {
+				outcomes = append(outcomes, outcome{path: o.path})
+			}
+		}
+		return outcomes
+	case *ast.TypeAssertExpr:
+		return a.eval(p, expr.X)
+	case *ast.UnaryExpr:
+		return a.evalUnary(p, expr)
+	case *ast.BinaryExpr:
+		if isCondition(expr.Op) {
+			return a.evalCondition(p, expr)
+		}
+		var outcomes []outcome
+		for _, t := range a.evalAll(p, []ast.Expr{expr.X, expr.Y}) {
+			outcomes = append(outcomes, outcome{t.path, a.arithmetic(expr.Op, t.values[0], t.values[1], expr.Pos())})
+		}
+		return outcomes
+	case *ast.IndexExpr:
+		if code.IsBool(a.pkg.TypeOf(expr)) && a.isCell(expr.Index) {
+			a.gaps.add(Gap{expr.Pos(), UnknownTest})
+		}
+	}
+	return withValue(a.effects(p, expr), value{})
+}
+
+func (a *analysis) evalUnary(p path, expr *ast.UnaryExpr) []outcome {
+	switch expr.Op {
+	case token.NOT:
+		return a.evalCondition(p, expr)
+	case token.ARROW:
+		return withValue(a.effects(a.pause(p), expr), value{})
+	case token.AND:
+		if a.isCell(expr.X) {
+			return one(a.focus(p, expr.X), value{kind: address})
+		}
+		outcomes := a.eval(p, expr.X)
+		for i, o := range outcomes {
+			if o.value.kind != made && o.value.kind != known {
+				outcomes[i].value = value{kind: notNil}
+			}
+		}
+		// What a pointer is handed to may change the variable.
+		if v := a.pkg.Var(expr.X); v != nil && code.IsLocal(v) {
+			for i := range outcomes {
+				outcomes[i].variables = a.bind(outcomes[i].variables, v.Pos(), value{})
+			}
+		}
+		return outcomes
+	}
+	return withValue(a.effects(p, expr), value{})
+}
+
+// maxElements is the length up to which a slice's elements are tracked.
+const maxElements = 32
+
+func (a *analysis) evalLiteral(p path, literal *ast.CompositeLit) []outcome {
+	t := a.pkg.TypeOf(literal)
+	if a.Owner != nil && code.TypeName(t) == a.Owner {
+		var outcomes []outcome
+		given := a.stateElement(literal)
+		for _, p := range a.effectsExcept(p, literal, given) {
+			outcomes = append(outcomes, a.construct(p, literal)...)
+		}
+		return outcomes
+	}
+	if _, ok := t.Underlying().(*types.Slice); ok && len(literal.Elts) > 0 && a.pkg.Const(literal.Elts[0]) != nil {
+		var outcomes []outcome
+		for _, t := range a.evalAll(p, literal.Elts) {
+			outcomes = append(outcomes, outcome{t.path, a.slice(t.values)})
+		}
+		return outcomes
+	}
+	return withValue(a.effects(p, literal), value{kind: notNil})
+}
+
+func (a *analysis) slice(values []value) value {
+	if len(values) > maxElements || slices.ContainsFunc(values, func(v value) bool { return v.kind != known }) {
+		return value{}
+	}
+	slice := value{kind: elements}
+	for i, v := range slices.Backward(values) {
+		slice.elements = a.cons(token.Pos(i), v, slice.elements)
+	}
+	return slice
+}
+
+func (a *analysis) evalAll(p path, exprs []ast.Expr) []tuple {
+	tuples := []tuple{{path: p}}
+	for _, expr := range exprs {
+		var next []tuple
+		for _, t := range tuples {
+			if a.exhausted() {
+				return nil
+			}
+			// Each condition doubles the tuples, so in a long list they are left unknown.
+			if len(tuples) > maxVariants+len(a.alphabet) && !a.touches(expr) {
+				next = append(next, tuple{t.path, append(slices.Clip(t.values), value{})})
+				continue
+			}
+			for _, o := range a.eval(t.path, expr) {
+				next = append(next, tuple{o.path, append(slices.Clip(t.values), o.value)})
+			}
+		}
+		tuples = next
+	}
+	return tuples
+}
+
+func (t tuple) at(i int) value {
+	if i < len(t.values) {
+		return t.values[i]
+	}
+	return value{}
+}
+
+// effects evaluates the operands of an expression whose own value is not known.
+func (a *analysis) effects(p path, expr ast.Expr) []path { return a.effectsExcept(p, expr, nil) }
+
+func (a *analysis) effectsExcept(p path, expr, except ast.Expr) []path {
+	paths := []path{p}
+	ast.Inspect(expr, func(node ast.Node) bool {
+		if node == nil || node == except || !a.touches(node) {
+			return false
+		}
+		switch node.(type) {
+		case *ast.CallExpr, *ast.FuncLit, *ast.CompositeLit, *ast.UnaryExpr:
+			if node == expr {
+				return true
+			}
+			var next list[path]
+			for _, p := range paths {
+				for _, o := range a.eval(p, node.(ast.Expr)) {
+					if o.value.kind == address {
+						a.gaps.add(Gap{node.Pos(), Escape})
+					}
+					next.add(o.path)
+				}
+			}
+			paths = next.items
+			return false
+		}
+		return true
+	})
+	return paths
+}
+
+func withValue(paths []path, v value) []outcome {
+	outcomes := make([]outcome, len(paths))
+	for i, p := range paths {
+		outcomes[i] = outcome{p, v}
+	}
+	return outcomes
+}

@@ -1,0 +1,183 @@
+package flow
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+)
+
+// A frame is one run of a function's body.
+type frame struct {
+	*lifetimes
+	signature *types.Signature
+	depth     int
+	caller    token.Pos // see Change.Caller
+	makes     bool      // it has made an object that has the cell
+	// replaces says that the function takes the cell's struct by value and
+	// returns its successor, so that a literal of that struct is a write.
+	replaces bool
+	jumps    map[jump][]path
+	deferred list[*ast.DeferStmt]
+	exits    list[exit]
+}
+
+// An exit is one way in which a function returns.
+type exit struct {
+	path
+	results *binding // keyed by index
+	at      token.Pos
+}
+
+func (f *frame) put(target jump, paths []path) {
+	if len(paths) == 0 {
+		return
+	}
+	if f.jumps == nil {
+		f.jumps = map[jump][]path{}
+	}
+	f.jumps[target] = append(f.jumps[target], paths...)
+}
+
+func (f *frame) take(target jump) []path {
+	paths := f.jumps[target]
+	delete(f.jumps, target)
+	return paths
+}
+
+func (f *frame) takeLabeled(keyword token.Token, label string) []path {
+	return append(f.take(jump{keyword: keyword}), f.take(jump{keyword, label})...)
+}
+
+// lifetimes says, for the variables of a function and its literals, how long their values matter.
+type lifetimes struct {
+	lastUse map[token.Pos]token.Pos // by declaration
+	shared  map[token.Pos]bool      // assigned by a literal that may run at any time
+}
+
+func (l *lifetimes) isLive(declared, at token.Pos) bool { return at <= l.lastUse[declared] }
+
+func (a *analysis) lifetimesOf(fn *code.Func) *lifetimes {
+	if l := a.lifetimes[fn]; l != nil {
+		return l
+	}
+	l := &lifetimes{map[token.Pos]token.Pos{}, map[token.Pos]bool{}}
+	a.lifetimes[fn] = l
+	end, hasGoto := fn.Body.End(), false
+	for at := range fn.Cursor.Preorder((*ast.Ident)(nil), (*ast.BranchStmt)(nil), (*ast.DeferStmt)(nil)) {
+		switch node := at.Node().(type) {
+		case *ast.BranchStmt:
+			hasGoto = hasGoto || node.Tok == token.GOTO
+		case *ast.DeferStmt:
+			l.lastUse[node.Pos()] = end
+		case *ast.Ident:
+			v, ok := a.pkg.Info.ObjectOf(node).(*types.Var)
+			switch {
+			case !ok || !code.IsLocal(v):
+			case v.Kind() == types.ResultVar:
+				l.lastUse[v.Pos()] = end
+			case v.Pos() != node.Pos():
+				a.extendLife(l, v.Pos(), at, end)
+			}
+		}
+	}
+	if hasGoto {
+		for declared := range l.lastUse {
+			l.lastUse[declared] = end
+		}
+	}
+	return l
+}
+
+// extendLife keeps a variable up to a use, and through the loops, literals and defers around that use.
+func (a *analysis) extendLife(l *lifetimes, declared token.Pos, use inspector.Cursor, end token.Pos) {
+	last := use.Node().End()
+	for at := range use.Enclosing((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil), (*ast.FuncLit)(nil), (*ast.DeferStmt)(nil)) {
+		node := at.Node()
+		if loop, ok := node.(*ast.ForStmt); ok && declared < loop.Body.Pos() {
+			last = max(last, node.End())
+		}
+		if node.Pos() <= declared {
+			break
+		}
+		switch node.(type) {
+		case *ast.FuncLit:
+			l.shared[declared] = l.shared[declared] || a.pkg.MayWrite(use)
+			last = end
+		case *ast.DeferStmt:
+			last = end
+		default:
+			last = max(last, node.End())
+		}
+	}
+	l.lastUse[declared] = max(l.lastUse[declared], last)
+}
+
+// run runs a function's body, or that of a literal in it, from one path.
+func (a *analysis) run(p path, signature *types.Signature, body *ast.BlockStmt, caller token.Pos) []exit {
+	fn := a.pkg.FuncAt(body.Pos())
+	if fn == nil {
+		return nil
+	}
+	outer := a.frame
+	a.frame = &frame{lifetimes: a.lifetimesOf(fn), signature: signature, caller: caller, replaces: a.replacesOwner(signature)}
+	if outer != nil {
+		a.frame.depth = outer.depth + 1
+	}
+	defer func() { a.frame = outer }()
+	a.visited[body] = true
+	for _, p := range a.block([]path{p}, body.List) {
+		a.leave(p, &ast.ReturnStmt{Return: body.Rbrace})
+	}
+	return a.frame.exits.items
+}
+
+func (a *analysis) replacesOwner(signature *types.Signature) bool {
+	isOwner := func(v *types.Var) bool { return types.Identical(v.Type(), a.Owner.Type()) }
+	return a.Owner != nil && signature.Results().Len() > 0 && isOwner(signature.Results().At(0)) &&
+		slices.ContainsFunc(code.Inputs(signature), isOwner)
+}
+
+// leave runs a return statement and then the deferred calls.
+func (a *analysis) leave(p path, statement *ast.ReturnStmt) {
+	results := a.frame.signature.Results()
+	for _, t := range a.values(p, statement.Results, results.Len()) {
+		var returned *binding
+		for i := results.Len() - 1; i >= 0; i-- {
+			v, result := t.at(i), results.At(i)
+			if len(statement.Results) == 0 {
+				v = t.variables.lookup(result.Pos())
+			} else if result.Name() != "" && len(a.frame.deferred.items) > 0 {
+				t.variables = a.bind(t.variables, result.Pos(), v)
+			}
+			if v.kind != known && v.kind != made || a.isWorthTracking(result.Type(), v) {
+				returned = a.cons(token.Pos(i), v, returned)
+			}
+		}
+		for _, p := range a.runDeferred(t.path) {
+			a.frame.exits.add(exit{p, returned, statement.Pos()})
+		}
+	}
+}
+
+func (a *analysis) runDeferred(p path) []path {
+	paths := []path{p}
+	for _, deferred := range slices.Backward(a.frame.deferred.items) {
+		if p.variables.lookup(deferred.Pos()).kind != isTrue {
+			continue
+		}
+		var next list[path]
+		for _, p := range paths {
+			p.entered = nil
+			for _, t := range a.call(p, deferred.Call) {
+				next.add(t.path)
+			}
+		}
+		paths = next.items
+	}
+	return paths
+}

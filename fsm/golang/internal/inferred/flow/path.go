@@ -1,0 +1,160 @@
+package flow
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+)
+
+// A path is what is known at one point of one way through a function.
+type path struct {
+	variables *binding
+	cell
+}
+
+// A cell is what a path knows about the state.
+type cell struct {
+	state   *State  // nil for any
+	subject subject // whose state it is; zero for that of the next object touched
+	// entered is the state on entering the switch that is being run. It stays
+	// the source of the writes in that switch.
+	entered *State
+	guarded bool // tested since the last write
+	stale   bool // other code has had a chance to change it
+	fresh   bool // the object is still being made
+}
+
+// A subject names an object by a variable and the selections from it.
+type subject struct {
+	root *types.Var
+	rest string
+}
+
+// subjectOf names the object that an expression denotes. Embedded fields are
+// left out, since a selector may or may not spell them.
+func (a *analysis) subjectOf(expr ast.Expr) subject {
+	extend := func(base ast.Expr, step string) subject {
+		s := a.subjectOf(base)
+		if s.root != nil {
+			s.rest += step
+		}
+		return s
+	}
+	switch expr := a.pkg.Unconvert(expr).(type) {
+	case *ast.Ident:
+		return subject{root: a.pkg.Var(expr)}
+	case *ast.StarExpr:
+		return a.subjectOf(expr.X)
+	case *ast.UnaryExpr:
+		if expr.Op == token.AND {
+			return a.subjectOf(expr.X)
+		}
+	case *ast.TypeAssertExpr:
+		return a.subjectOf(expr.X)
+	case *ast.IndexExpr:
+		return extend(expr.X, "["+types.ExprString(expr.Index)+"]")
+	case *ast.CallExpr:
+		if len(expr.Args) == 0 {
+			return a.subjectOf(expr.Fun)
+		}
+	case *ast.SelectorExpr:
+		if field := a.pkg.Var(expr); field != nil && field.Embedded() {
+			return a.subjectOf(expr.X)
+		}
+		return extend(expr.X, "."+expr.Sel.Name+";")
+	}
+	return subject{}
+}
+
+// rebase renames an object that lies within from, after from has been bound to onto.
+func (s subject) rebase(from, onto subject) (subject, bool) {
+	rest, ok := strings.CutPrefix(s.rest, from.rest)
+	if !ok || s.root == nil || s.root != from.root || onto.root == nil {
+		return subject{}, false
+	}
+	return subject{onto.root, onto.rest + rest}, true
+}
+
+// focus turns a path to the object whose cell an expression names. Only one
+// object is tracked at a time: a test of a.state says nothing about b.state.
+func (a *analysis) focus(p path, expr ast.Expr) path {
+	selector, ok := ast.Unparen(expr).(*ast.SelectorExpr)
+	if !ok || a.Kinds != nil {
+		return p
+	}
+	s := a.subjectOf(selector.X)
+	if p.subject.root != nil && p.subject != s {
+		p.cell = cell{}
+	}
+	p.subject = s
+	return p
+}
+
+// pause notes that the path blocks, or runs code that is not followed.
+func (a *analysis) pause(p path) path {
+	if p.state != nil && !a.local {
+		p.stale, p.entered, p.fresh = true, nil, false
+	}
+	return p
+}
+
+// maxVariants is how many sets of variables' values are kept apart, beyond
+// those that copies of the state account for.
+const maxVariants = 24
+
+// merge drops what can no longer matter at a position, and joins the paths that are then alike.
+func (a *analysis) merge(paths []path, at token.Pos) []path {
+	for i := range paths {
+		paths[i].variables = a.filter(paths[i].variables, func(b *binding) bool { return a.frame.isLive(b.key, at) })
+	}
+	if len(paths) < 2 {
+		return paths
+	}
+	paths, variants := a.join(paths)
+	if variants > maxVariants+4*len(a.alphabet) {
+		for i := range paths {
+			paths[i].variables = a.filter(paths[i].variables, func(b *binding) bool {
+				return b.value.copied || b.value.kind == address || b.value.kind == closure || a.seen.has[b.value.state]
+			})
+		}
+		paths, _ = a.join(paths)
+	}
+	return paths
+}
+
+// join removes repeats, and replaces paths that between them allow every state by one.
+func (a *analysis) join(paths []path) (joined []path, variants int) {
+	type group struct {
+		variables *binding
+		entered   *State
+		fresh     bool
+	}
+	type member struct {
+		group
+		state *State
+	}
+	var distinct list[path]
+	members, coverage := map[member]bool{}, map[group]int{}
+	for _, p := range paths {
+		g := group{p.variables, p.entered, p.fresh}
+		if m := (member{g, p.state}); distinct.add(p) && !members[m] {
+			members[m] = true
+			coverage[g]++
+		}
+	}
+	done := map[group]bool{}
+	for _, p := range distinct.items {
+		g := group{p.variables, p.entered, p.fresh}
+		// Where the cell is a local variable the states are exact, and "any" would blur them.
+		isAny := members[member{g, nil}] || !a.local && len(a.alphabet) > 1 && coverage[g] >= len(a.alphabet)
+		switch {
+		case !isAny || p.fresh || p.entered != nil:
+			joined = append(joined, p)
+		case !done[g]:
+			done[g] = true
+			joined = append(joined, path{variables: p.variables})
+		}
+	}
+	return joined, len(coverage)
+}

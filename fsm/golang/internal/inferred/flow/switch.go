@@ -1,0 +1,128 @@
+package flow
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+)
+
+func (a *analysis) valueSwitch(paths []path, statement *ast.SwitchStmt, label string, outer []path) []path {
+	clauses := statement.Body.List
+	entering := make([][]path, len(clauses))
+	var unmatched []path
+	onState := false
+	for _, p := range a.statement(paths, statement.Init, "") {
+		tags := one(p, boolean(true))
+		if statement.Tag != nil {
+			tags = a.eval(p, statement.Tag)
+		}
+		for _, tag := range tags {
+			if tag.value.copied && tag.value.state == tag.state {
+				tag.entered, onState = tag.state, true
+			}
+			rest := []path{tag.path}
+			for i, clause := range clauses {
+				for _, expr := range clause.(*ast.CaseClause).List {
+					f := a.match(rest, operand{statement.Tag, tag.value}, expr)
+					entering[i], rest = append(entering[i], f.yes...), distinct(f.no)
+				}
+			}
+			unmatched = append(unmatched, rest...)
+		}
+	}
+	paths = a.endBreakable(a.clauses(clauses, entering, unmatched), label, outer)
+	if onState {
+		release := func(paths []path) {
+			for i := range paths {
+				paths[i].entered = nil
+			}
+		}
+		release(paths)
+		for _, waiting := range a.frame.jumps {
+			release(waiting)
+		}
+	}
+	return paths
+}
+
+func (a *analysis) match(paths []path, tag operand, expr ast.Expr) fork {
+	if tag.expr == nil {
+		return a.branch(paths, expr)
+	}
+	var f fork
+	for _, p := range paths {
+		for _, o := range a.eval(p, expr) {
+			f.add(a.compare(o.path, token.EQL, tag, operand{expr, o.value}))
+		}
+	}
+	return f
+}
+
+// clauses runs the bodies of a switch, each with the paths that enter it.
+func (a *analysis) clauses(clauses []ast.Stmt, entering [][]path, unmatched []path) []path {
+	var exits, falling []path
+	for i, clause := range clauses {
+		clause := clause.(*ast.CaseClause)
+		paths := append(entering[i], falling...)
+		if clause.List == nil {
+			paths, unmatched = append(paths, unmatched...), nil
+		}
+		exits = append(exits, a.block(distinct(paths), clause.Body)...)
+		falling = a.frame.take(jump{keyword: token.FALLTHROUGH})
+	}
+	return append(exits, unmatched...)
+}
+
+func (a *analysis) typeSwitch(paths []path, statement *ast.TypeSwitchStmt) []path {
+	var asserted ast.Expr
+	switch guard := statement.Assign.(type) {
+	case *ast.ExprStmt:
+		asserted = guard.X
+	case *ast.AssignStmt:
+		asserted = guard.Rhs[0]
+	default:
+		return paths
+	}
+	clauses := statement.Body.List
+	entering := make([][]path, len(clauses))
+	var unmatched []path
+	for _, p := range a.statement(paths, statement.Init, "") {
+		for _, tag := range a.eval(p, asserted) {
+			rest := []path{tag.path}
+			for i, clause := range clauses {
+				for _, expr := range clause.(*ast.CaseClause).List {
+					if len(rest) > 0 {
+						f := a.hasType(rest[0], tag.value, expr)
+						entering[i], rest = append(entering[i], f.yes...), f.no
+					}
+				}
+			}
+			unmatched = append(unmatched, rest...)
+		}
+	}
+	return a.clauses(clauses, entering, unmatched)
+}
+
+// hasType forks on whether a value is of the type that an expression spells.
+func (a *analysis) hasType(p path, v value, spelled ast.Expr) fork {
+	kind := code.TypeName(a.pkg.TypeOf(spelled))
+	if !a.Kinds[kind] {
+		return fork{[]path{p}, []path{p}}
+	}
+	return a.compare(p, token.EQL, operand{value: v}, operand{value: value{kind: known, state: a.typeState(kind), site: spelled.Pos()}})
+}
+
+func (a *analysis) selection(paths []path, statement *ast.SelectStmt) []path {
+	for i, p := range paths {
+		paths[i] = a.pause(p)
+	}
+	var exits []path
+	for _, clause := range statement.Body.List {
+		if clause, ok := clause.(*ast.CommClause); ok {
+			exits = append(exits, a.block(a.statement(slices.Clone(paths), clause.Comm, ""), clause.Body)...)
+		}
+	}
+	return exits
+}

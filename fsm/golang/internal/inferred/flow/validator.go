@@ -1,0 +1,43 @@
+package flow
+
+import (
+	"go/token"
+	"go/types"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+)
+
+// Validate runs a function that judges a change of state on every pair of
+// states, and returns the pairs that it can accept. A change's Site is the
+// return statement that accepts it.
+func Validate(pkg *code.Package, fn *code.Func, from, to *types.Var, states []*types.Const) *Result {
+	a := newAnalysis(pkg, Domain{Cells: []*types.Var{from}, Type: from.Type()})
+	for _, c := range states {
+		a.admit(value{state: a.constantState(c.Val()), name: c})
+	}
+	a.alphabet = a.seen.items
+	a.startRound()
+	var accepted list[Change]
+	for _, source := range a.alphabet {
+		for _, target := range a.alphabet {
+			proposed := value{kind: known, state: target, name: target.Object.(*types.Const)}
+			start := path{a.bind(nil, to.Pos(), proposed), cell{state: source}}
+			for _, e := range a.runRoot(fn.Signature, fn.Body, start) {
+				if accepts(unpack(e.results, fn.Signature), fn.Signature) {
+					accepted.add(Change{source, target, e.at, token.NoPos, true})
+				}
+			}
+		}
+	}
+	return &Result{States: a.alphabet, Changes: accepted.items, Gaps: a.gaps.items, Tests: a.tests}
+}
+
+func accepts(results []value, signature *types.Signature) bool {
+	for i, v := range results {
+		// An error that is not known to be nil is made by a helper.
+		if v.kind == isFalse || code.IsError(signature.Results().At(i).Type()) && v.kind != isNil {
+			return false
+		}
+	}
+	return true
+}

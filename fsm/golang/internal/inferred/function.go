@@ -1,0 +1,178 @@
+package inferred
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/fsmaudit/fsmaudit/fsm"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/flow"
+)
+
+// maxValidatorStates bounds the pairs that a validator is run on.
+const maxValidatorStates = 64
+
+var (
+	sourceWords  = []string{"from", "cur", "curr", "current", "old", "prev", "previous", "src", "source", "before"}
+	targetWords  = []string{"to", "next", "new", "target", "dst", "dest", "desired", "after"}
+	changeWords  = []string{"transition", "transitions", "transit", "advance", "next", "change", "become", "move", "follow"}
+	verdictWords = []string{"valid", "validate", "allowed", "allow", "allows", "can", "legal", "check", "permitted", "may"}
+)
+
+// functionMachines finds the functions that compute or judge a next state without storing it.
+func functionMachines(pkg *code.Package) []*draft {
+	var drafts []*draft
+	for _, fn := range pkg.Funcs() {
+		if fn.Signature.Results().Len() == 0 {
+			continue
+		}
+		var d *draft
+		switch states := stateInputs(fn); len(states) {
+		case 1:
+			d = successorMachine(pkg, fn, states[0])
+		case 2:
+			d = validatorMachine(pkg, fn, states[0], states[1])
+		}
+		if d != nil {
+			d.name, d.pos = fn.FullName(), fn.Node().Pos()
+			if declaration, ok := fn.Node().(*ast.FuncDecl); ok {
+				d.pos = declaration.Name.Pos()
+			}
+			drafts = append(drafts, d)
+		}
+	}
+	return drafts
+}
+
+// stateInputs returns the first input that is named as a state, with the others of its enum.
+func stateInputs(fn *code.Func) []*types.Var {
+	inputs := code.Inputs(fn.Signature)
+	i := slices.IndexFunc(inputs, func(v *types.Var) bool {
+		return code.IsScalar(v.Type()) && (namingOf(v, nil) != unnamed || code.IsEnum(v.Type()) && code.HasWord(fn.Name, "transition"))
+	})
+	if i < 0 {
+		return nil
+	}
+	first := inputs[i]
+	return slices.DeleteFunc(inputs, func(v *types.Var) bool {
+		return v != first && (!types.Identical(v.Type(), first.Type()) || !code.IsEnum(v.Type()) && namingOf(v, nil) == unnamed)
+	})
+}
+
+// successorMachine reads a function such as next(state, event) State.
+func successorMachine(pkg *code.Package, fn *code.Func, state *types.Var) *draft {
+	returnsState := slices.ContainsFunc(slices.Collect(fn.Signature.Results().Variables()), func(v *types.Var) bool {
+		return types.Identical(v.Type(), state.Type())
+	})
+	// With no other input and no telling name, a function from states to states is a lookup.
+	isNamed := code.HasWord(fn.Name, changeWords...)
+	if !returnsState || !isNamed && (len(code.Inputs(fn.Signature)) < 2 || !code.IsEnum(state.Type())) {
+		return nil
+	}
+	result := flow.Analyze(pkg, flow.Domain{Cells: []*types.Var{state}, Type: state.Type(), Entries: []flow.Entry{{Func: fn}}})
+	d := constantDraft(pkg, result, false)
+	if s := d.shape(); result.Arithmetic || s.guardedSources < 2 || !s.onward || s.selective < 2 {
+		return nil
+	}
+	return d
+}
+
+// validatorMachine reads a function such as canMove(from, to State) bool.
+func validatorMachine(pkg *code.Package, fn *code.Func, from, to *types.Var) *draft {
+	if code.HasWord(from.Name(), targetWords...) || code.HasWord(to.Name(), sourceWords...) {
+		from, to = to, from
+	}
+	results := fn.Signature.Results()
+	verdict := results.At(results.Len() - 1).Type()
+	hasRoles := code.HasWord(from.Name(), sourceWords...) || code.HasWord(to.Name(), targetWords...)
+	isNamed := code.HasWord(fn.Name, verdictWords...) && (hasRoles || code.HasWord(fn.Name, changeWords...))
+	if !isNamed && !(hasRoles && code.IsError(verdict)) || !code.IsBool(verdict) && !code.IsError(verdict) {
+		return nil
+	}
+	states := validatedStates(pkg, fn, from.Type())
+	if len(states) < 3 || len(states) > maxValidatorStates {
+		return nil
+	}
+	result := flow.Validate(pkg, fn, from, to, states)
+	// Staying put, where it is always accepted, is no transition.
+	isLoop := func(c flow.Change) bool { return c.From == c.To }
+	moves := slices.DeleteFunc(slices.Clone(result.Changes), isLoop)
+	loops := slices.DeleteFunc(slices.Clone(result.Changes), func(c flow.Change) bool { return !isLoop(c) })
+	if len(groupBy(loops, func(c flow.Change) *flow.State { return c.From })) == len(result.States) {
+		result.Changes = moves
+	}
+	// A function that consults a table accepts everything, as far as is seen here.
+	n := len(result.States)
+	accepted := len(groupBy(moves, func(c flow.Change) [2]*flow.State { return [2]*flow.State{c.From, c.To} }))
+	d := constantDraft(pkg, result, false)
+	if s := d.shape(); s.guardedSources < 2 || !s.onward || 4*accepted > 3*n*(n-1) {
+		return nil
+	}
+	return d
+}
+
+// validatedStates returns the constants of an enum, less those that only count
+// or bound it; for a plain type, the constants that the function names.
+func validatedStates(pkg *code.Package, fn *code.Func, t types.Type) []*types.Const {
+	var named []*types.Const
+	for at := range fn.Cursor.Preorder((*ast.Ident)(nil)) {
+		if c := pkg.Const(at.Node().(*ast.Ident)); c != nil && types.AssignableTo(c.Type(), t) {
+			named = append(named, c)
+		}
+	}
+	if !code.IsEnum(t) {
+		return unique(named)
+	}
+	return slices.DeleteFunc(pkg.Constants(code.TypeName(t)), func(c *types.Const) bool {
+		return !slices.Contains(named, c) && code.HasWord(c.Name(), "num", "max", "count", "sentinel", "unknown", "unspecified", "invalid")
+	})
+}
+
+// reconcile reports a machine once where a function decides the changes of a
+// variable. The function stands for both if it accounts for most of them, and
+// the variable's other writes are then its outside entries.
+func reconcile(variables, functions []*draft) []*draft {
+	var kept []*draft
+	for _, function := range functions {
+		isPart := false
+		variables = slices.DeleteFunc(variables, func(variable *draft) bool {
+			if variable.enum != function.enum {
+				return false
+			}
+			shared, others := variable.split(function)
+			if shared == 0 {
+				return false
+			}
+			if shared < len(others) {
+				isPart = isPart || slices.ContainsFunc(variable.arrows, func(a arrow) bool { return a.site == function.arrows[0].site })
+				return false
+			}
+			function.initial = unique(append(function.initial, variable.initial...))
+			function.outside = append(function.outside, others...)
+			function.gaps = append(function.gaps, variable.gaps...)
+			function.open = function.open || variable.open
+			return true
+		})
+		if !isPart {
+			kept = append(kept, function)
+		}
+	}
+	return append(variables, kept...)
+}
+
+// split counts the pairs of states that another draft also has, and returns one arrow for each of the rest.
+func (d *draft) split(other *draft) (shared int, rest []arrow) {
+	has := map[[2]string]bool{}
+	for _, a := range other.arrows {
+		has[[2]string{a.from, a.to}] = true
+	}
+	for _, same := range groupBy(d.arrows, func(a arrow) [2]string { return [2]string{a.from, a.to} }) {
+		if a := same[0]; has[[2]string{a.from, a.to}] || has[[2]string{fsm.AnyState, a.to}] {
+			shared++
+		} else if a.from != a.to {
+			rest = append(rest, a)
+		}
+	}
+	return shared, rest
+}

@@ -1,0 +1,40 @@
+// Package inferred finds the state machines that Go code has without
+// declaring them: in a variable that it tests and assigns, in functions that
+// name their successors, or in the types that implement an interface.
+package inferred
+
+import (
+	"cmp"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/passes/inspect"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/fsm"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+)
+
+// Machines returns the inferred machines of a package, in source order. It
+// leaves out those whose states one of the declared machines governs. The
+// pass must require [inspect.Analyzer].
+func Machines(pass *analysis.Pass, declared []*fsm.Machine) []*fsm.Machine {
+	root := pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root()
+	pkg := &code.Package{Fset: pass.Fset, Types: pass.Pkg, Info: pass.TypesInfo, Root: root}
+	nominated := nominate(pkg)
+
+	drafts := switchMachines(pkg, nominated, declared)
+	drafts = append(drafts, stateTypeMachines(pkg, nominated)...)
+	drafts = append(drafts, stateFuncMachines(pkg, nominated, drafts)...)
+
+	var machines []*fsm.Machine
+	for _, d := range drafts {
+		machines = append(machines, d.machine(pkg))
+	}
+	slices.SortStableFunc(machines, func(a, b *fsm.Machine) int { return comparePositions(a.Pos, b.Pos) })
+	return machines
+}
+
+func comparePositions(a, b fsm.Position) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+}

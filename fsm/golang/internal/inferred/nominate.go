@@ -1,0 +1,206 @@
+package inferred
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+)
+
+// nominees are what one cheap look at a package finds worth analysing.
+type nominees struct {
+	pkg        *code.Package
+	scalars    []*types.Var // may hold a state that is a constant
+	funcVars   []*types.Var // are assigned functions
+	funcTypes  []*types.TypeName
+	interfaces []*types.TypeName
+	// owners maps a field to the struct that declares it.
+	owners map[*types.Var]*types.TypeName
+	judged map[*types.Var]bool
+}
+
+func nominate(pkg *code.Package) *nominees {
+	n := &nominees{pkg: pkg, owners: map[*types.Var]*types.TypeName{}, judged: map[*types.Var]bool{}}
+	kinds := []ast.Node{(*ast.AssignStmt)(nil), (*ast.CallExpr)(nil), (*ast.SwitchStmt)(nil), (*ast.TypeSpec)(nil)}
+	for at := range pkg.Root.Preorder(kinds...) {
+		switch node := at.Node().(type) {
+		case *ast.AssignStmt:
+			if node.Tok == token.ASSIGN {
+				for _, target := range node.Lhs {
+					n.written(target)
+				}
+			}
+		case *ast.CallExpr:
+			n.called(node)
+		case *ast.SwitchStmt:
+			n.switched(at)
+		case *ast.TypeSpec:
+			n.declared(node)
+		}
+	}
+	return n
+}
+
+// written nominates a variable that is changed, if its names speak of state.
+func (n *nominees) written(target ast.Expr) {
+	v := n.pkg.Var(target)
+	if v == nil || n.judged[v] {
+		return
+	}
+	n.judged[v] = true
+	if _, ok := v.Type().Underlying().(*types.Signature); ok {
+		n.add(&n.funcVars, v, target)
+	} else if canHoldConstant(v.Type()) && namingOf(v, n.ownerOf(target)) != unnamed {
+		n.add(&n.scalars, v, target)
+	}
+}
+
+func (n *nominees) add(vars *[]*types.Var, v *types.Var, reference ast.Expr) {
+	if _, ok := n.owners[v]; !ok {
+		n.owners[v] = n.ownerOf(reference)
+		*vars = append(*vars, v)
+	}
+}
+
+// called nominates x in x.Store(v) and in atomic.StoreInt32(&x, v).
+func (n *nominees) called(call *ast.CallExpr) {
+	selector, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok || len(call.Args) == 0 {
+		return
+	}
+	if operation := code.AtomicOperation(selector.Sel.Name); operation != code.NotAtomic && operation != code.Load {
+		n.written(selector.X)
+		if pointer, ok := n.pkg.Unconvert(call.Args[0]).(*ast.UnaryExpr); ok && pointer.Op == token.AND {
+			n.written(pointer.X)
+		}
+	}
+}
+
+// switched nominates a variable of any name that is given named constants in a switch on itself.
+func (n *nominees) switched(at inspector.Cursor) {
+	v := n.pkg.Var(at.Node().(*ast.SwitchStmt).Tag)
+	if v == nil || !code.IsScalar(v.Type()) {
+		return
+	}
+	writes := 0
+	for at := range at.ChildAt(edge.SwitchStmt_Body, -1).Preorder((*ast.AssignStmt)(nil)) {
+		assign := at.Node().(*ast.AssignStmt)
+		if len(assign.Rhs) == 1 && n.pkg.Var(assign.Lhs[0]) == v && n.pkg.Const(assign.Rhs[0]) != nil {
+			if writes++; writes == minUnnamedSources {
+				n.add(&n.scalars, v, assign.Lhs[0])
+				return
+			}
+		}
+	}
+}
+
+func (n *nominees) declared(spec *ast.TypeSpec) {
+	name, ok := n.pkg.Info.Defs[spec.Name].(*types.TypeName)
+	if !ok || name.IsAlias() {
+		return
+	}
+	switch t := name.Type().Underlying().(type) {
+	case *types.Signature:
+		if slices.ContainsFunc(slices.Collect(t.Results().Variables()), func(v *types.Var) bool { return code.TypeName(v.Type()) == name }) {
+			n.funcTypes = append(n.funcTypes, name)
+		}
+	case *types.Interface:
+		if t.NumMethods() > 0 && code.HasWord(name.Name(), slices.Concat(stateWords, progressWords)...) {
+			n.interfaces = append(n.interfaces, name)
+		}
+	case *types.Struct:
+		// These may be written only through a pointer or a method of their type.
+		for field := range t.Fields() {
+			if canHoldConstant(field.Type()) && namingOf(field, name) == namedState && !n.judged[field] {
+				n.judged[field], n.owners[field] = true, name
+				n.scalars = append(n.scalars, field)
+			}
+		}
+	}
+}
+
+// ownerOf returns the named struct that declares the field of a selector, or nil.
+func (n *nominees) ownerOf(reference ast.Expr) *types.TypeName {
+	selector, _ := ast.Unparen(reference).(*ast.SelectorExpr)
+	selection := n.pkg.Info.Selections[selector]
+	if selection == nil {
+		return nil
+	}
+	owner, path := selection.Recv(), selection.Index()
+	for _, i := range path[:len(path)-1] {
+		if pointer, ok := owner.Underlying().(*types.Pointer); ok {
+			owner = pointer.Elem()
+		}
+		fields, ok := owner.Underlying().(*types.Struct)
+		if !ok {
+			return nil
+		}
+		owner = fields.Field(i).Type()
+	}
+	return code.TypeName(owner)
+}
+
+// canHoldConstant reports whether a type is an integer, a string, or an atomic box for one.
+func canHoldConstant(t types.Type) bool {
+	if code.IsScalar(t) || code.IsInvalid(t) {
+		return true
+	}
+	name := code.TypeName(t)
+	if name == nil || types.IsInterface(t) {
+		return false
+	}
+	named, ok := name.Type().(*types.Named)
+	return ok && slices.ContainsFunc(slices.Collect(named.Methods()), func(method *types.Func) bool {
+		return code.AtomicOperation(method.Name()) == code.Store && method.Signature().Params().Len() == 1
+	})
+}
+
+// A naming says how strongly a variable's names suggest that it holds a state.
+type naming int
+
+const (
+	unnamed naming = iota
+	namedProgress
+	namedState
+)
+
+var (
+	stateWords    = []string{"state", "phase", "stage", "lifecycle", "fsm"}
+	progressWords = []string{"status", "step", "role"}
+)
+
+func namingOf(v *types.Var, owner *types.TypeName) naming {
+	strength := wordNaming(v.Name())
+	if name := code.TypeName(v.Type()); name != nil {
+		strength = max(strength, wordNaming(name.Name()))
+	}
+	// The one value in a box that is named for it: type atomicState struct{ v int32 }.
+	if owner != nil && slices.Contains([]string{"v", "val", "value", "cur", "curr", "current", "s", "st"}, strings.ToLower(v.Name())) {
+		strength = max(strength, wordNaming(strings.TrimSuffix(owner.Name(), "Machine")))
+	}
+	return strength
+}
+
+// wordNaming judges a name by its last word: a stateCount or statusCode is no state.
+func wordNaming(name string) naming {
+	words := code.Words(name)
+	for len(words) > 1 && slices.Contains([]string{"type", "t", "enum", "value", "val", "atomic", "box", "id"}, words[len(words)-1]) {
+		words = words[:len(words)-1]
+	}
+	if len(words) == 0 {
+		return unnamed
+	}
+	switch last := words[len(words)-1]; {
+	case slices.Contains(stateWords, last), strings.HasSuffix(last, "state"):
+		return namedState
+	case slices.Contains(progressWords, last), strings.HasSuffix(last, "status"):
+		return namedProgress
+	}
+	return unnamed
+}

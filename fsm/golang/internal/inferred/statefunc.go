@@ -1,0 +1,236 @@
+package inferred
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/fsm"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/flow"
+)
+
+// A funcFamily is a set of functions that are the states of one machine. They
+// either return their successor, or store it in a variable.
+type funcFamily struct {
+	pkg       *code.Package
+	signature *types.Signature
+	returned  *types.TypeName // the type that returns itself, or nil
+	cell      *types.Var      // the variable, or nil
+
+	states  []*code.Func
+	isState map[*code.Func]bool
+	// mentions are where a state is named as a successor, by function.
+	mentions map[*code.Func][]mention
+	drivers  map[*code.Func]bool
+	reached  map[*code.Func][]*code.Func // the states that each helper can choose
+}
+
+// A mention is a place that makes a state the next one.
+type mention struct {
+	state *code.Func
+	at    inspector.Cursor
+}
+
+// stateFuncMachines finds the machines whose states are functions. It leaves
+// out a variable that only changes along with one of the other machines.
+func stateFuncMachines(pkg *code.Package, nominated *nominees, others []*draft) []*draft {
+	var drafts []*draft
+	for _, name := range nominated.funcTypes {
+		f := &funcFamily{pkg: pkg, signature: name.Type().Underlying().(*types.Signature), returned: name}
+		if d := f.draft(); d != nil && d.shape().pairs >= 2 {
+			d.name, d.pos = f.name(), name.Pos()
+			drafts = append(drafts, d)
+		}
+	}
+	for _, v := range nominated.funcVars {
+		if code.IsLocal(v) || v.Pkg() != pkg.Types || slices.Contains(nominated.funcTypes, code.TypeName(v.Type())) {
+			continue
+		}
+		f := &funcFamily{pkg: pkg, signature: v.Type().Underlying().(*types.Signature), cell: v}
+		if d := f.draft(); d != nil && d.shape().pairs >= 2 && !f.shadows(others) {
+			d.name, d.pos, d.open = variableName(pkg, v, nominated.owners[v]), v.Pos(), v.Exported()
+			drafts = append(drafts, d)
+		}
+	}
+	return drafts
+}
+
+// name prefers the type that the states work on (lexer) to their own (stateFn).
+func (f *funcFamily) name() string {
+	subject := f.states[0].Receiver()
+	for v := range f.signature.Params().Variables() {
+		if name := code.TypeName(v.Type()); subject == nil && name != nil && name.Pkg() == f.pkg.Types {
+			subject = name
+		}
+	}
+	if subject == nil {
+		return f.returned.Name()
+	}
+	return subject.Name() + "." + f.returned.Name()
+}
+
+// shadows reports whether every store stands in a function that changes another machine's state.
+func (f *funcFamily) shadows(others []*draft) bool {
+	return slices.ContainsFunc(others, func(other *draft) bool {
+		handlers := map[*code.Func]bool{}
+		for _, a := range other.arrows {
+			handlers[f.pkg.FuncAt(a.site)] = true
+		}
+		for fn, mentions := range f.mentions {
+			if !handlers[fn] && slices.ContainsFunc(mentions, func(m mention) bool { return !f.pkg.IsCalled(m.at) }) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func (f *funcFamily) draft() *draft {
+	f.findStates()
+	if len(f.states) < 2 {
+		return nil
+	}
+	d := &draft{style: fsm.StateFunc}
+	f.reached, f.drivers = map[*code.Func][]*code.Func{}, map[*code.Func]bool{}
+	reader := eventReader{f.pkg, func(ast.Expr) bool { return false }}
+	for _, state := range f.states {
+		add := func(to *code.Func, site token.Pos) {
+			events := reader.around(site)
+			if events == nil {
+				events = []event{{}}
+			}
+			for _, e := range events {
+				d.arrows = append(d.arrows, arrow{state.Name, to.Name, e, site, true})
+			}
+		}
+		for _, m := range f.mentions[state] {
+			add(m.state, m.at.Node().Pos())
+		}
+		for call, helper := range f.helperCalls(state) {
+			for _, to := range f.choices(helper) {
+				add(to, call.Pos())
+			}
+		}
+	}
+	f.addEntries(d)
+	d.gaps = f.unknownStates()
+	return d
+}
+
+// addEntries accounts for the states that are named outside the states and their helpers.
+func (f *funcFamily) addEntries(d *draft) {
+	var resets []string
+	for _, fn := range append([]*code.Func{nil}, f.pkg.Funcs()...) {
+		if _, isHelper := f.reached[fn]; f.isState[fn] || isHelper && !f.isCalledFromOutside(fn) {
+			continue
+		}
+		for _, m := range f.mentions[fn] {
+			_, isHelper := f.reached[fn]
+			reference := f.pkg.Reference(m.at)
+			switch {
+			case f.pkg.IsCalled(m.at) && f.cell != nil:
+			case fn == nil || isInitializer(fn) || reference.ParentEdgeKind() == edge.KeyValueExpr_Value || !f.isStoredInField(reference):
+				if !isHelper {
+					d.initial = append(d.initial, m.state.Name)
+				}
+			case !isHelper || isReset(fn):
+				d.arrows = append(d.arrows, arrow{fsm.AnyState, m.state.Name, event{name: fn.Name}, m.at.Node().Pos(), false})
+				if isReset(fn) {
+					resets = append(resets, m.state.Name)
+				}
+			}
+		}
+	}
+	if len(d.initial) == 0 {
+		d.initial = resets
+	}
+	d.initial = unique(d.initial)
+}
+
+func isReset(fn *code.Func) bool {
+	return code.HasWord(fn.Name, "reset", "init", "initialize", "start")
+}
+
+func (f *funcFamily) isCalledFromOutside(helper *code.Func) bool {
+	return helper.Object != nil && slices.ContainsFunc(f.pkg.Uses(helper.Object), func(use inspector.Cursor) bool {
+		caller := f.pkg.FuncAt(use.Node().Pos())
+		_, isHelper := f.reached[caller]
+		return !isHelper && !f.isState[caller]
+	})
+}
+
+// isStoredInField reports whether a state is given to a field or global, directly or through a setter.
+func (f *funcFamily) isStoredInField(reference inspector.Cursor) bool {
+	assign, ok := reference.Parent().Node().(*ast.AssignStmt)
+	if !ok {
+		return f.cell != nil
+	}
+	v := f.pkg.Var(assign.Lhs[min(reference.ParentEdgeIndex(), len(assign.Lhs)-1)])
+	return v != nil && !code.IsLocal(v)
+}
+
+// choices returns the states that a helper, or one that it calls, can make the next.
+func (f *funcFamily) choices(helper *code.Func) []*code.Func {
+	if states := f.reached[helper]; states != nil {
+		return states
+	}
+	states := []*code.Func{}
+	queue, queued := []*code.Func{helper}, map[*code.Func]bool{helper: true}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if _, ok := f.reached[queue[0]]; !ok {
+			f.reached[queue[0]] = nil
+		}
+		for _, m := range f.mentions[queue[0]] {
+			states = append(states, m.state)
+		}
+		for _, next := range f.helperCalls(queue[0]) {
+			if !queued[next] {
+				queued[next], queue = true, append(queue, next)
+			}
+		}
+	}
+	f.reached[helper] = append([]*code.Func{}, unique(states)...)
+	return f.reached[helper]
+}
+
+// unknownStates returns the stores and returns of a function literal or of a value from outside.
+func (f *funcFamily) unknownStates() []flow.Gap {
+	var gaps []flow.Gap
+	if f.cell != nil {
+		for _, use := range f.pkg.Uses(f.cell) {
+			stored := code.Assigned(f.pkg.Reference(use))
+			if stored != nil && !f.isKnown(stored) {
+				gaps = append(gaps, flow.Gap{Pos: stored.Pos(), Kind: flow.UnknownWrite})
+			}
+		}
+		return gaps
+	}
+	for _, state := range f.states {
+		for at := range state.Cursor.Preorder((*ast.ReturnStmt)(nil)) {
+			for _, result := range at.Node().(*ast.ReturnStmt).Results {
+				if f.isOfFamily(f.pkg.TypeOf(result)) && !f.isKnown(result) && !f.isFactory(state) {
+					gaps = append(gaps, flow.Gap{Pos: result.Pos(), Kind: flow.UnknownWrite})
+				}
+			}
+		}
+	}
+	return gaps
+}
+
+// isKnown reports whether the mentions account for an expression's value.
+func (f *funcFamily) isKnown(expr ast.Expr) bool {
+	expr = f.pkg.Unconvert(expr)
+	if call, ok := expr.(*ast.CallExpr); ok {
+		return f.pkg.FuncOf(f.pkg.Callee(call)) != nil
+	}
+	if v := f.pkg.Var(expr); v != nil && code.IsLocal(v) {
+		fn := f.pkg.FuncAt(v.Pos())
+		return v.Kind() != types.ParamVar || fn != nil && fn.Object != nil && !fn.Object.Exported()
+	}
+	return f.pkg.Info.Types[expr].IsNil() || f.isState[f.pkg.FuncOf(f.pkg.Object(expr))]
+}

@@ -1,0 +1,220 @@
+package inferred
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/fsm"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/flow"
+)
+
+// stateTypeMachines finds the interfaces that have a type for each state.
+func stateTypeMachines(pkg *code.Package, nominated *nominees) []*draft {
+	var drafts []*draft
+	for _, name := range nominated.interfaces {
+		if d := stateTypeMachine(pkg, name); d != nil {
+			drafts = append(drafts, d)
+		}
+	}
+	return drafts
+}
+
+func stateTypeMachine(pkg *code.Package, name *types.TypeName) *draft {
+	domain := flow.Domain{Type: name.Type(), Kinds: map[*types.TypeName]bool{}, Holders: map[*types.Var]*types.TypeName{}}
+	kinds := implementers(pkg, name)
+	for _, kind := range kinds {
+		domain.Kinds[kind] = true
+	}
+	owner := addVariables(pkg, &domain)
+	// A type that holds the state and forwards to it is no state itself.
+	kinds = slices.DeleteFunc(kinds, func(kind *types.TypeName) bool { return kind == owner || !isMade(pkg, kind, kinds) })
+	if len(kinds) < 2 {
+		return nil
+	}
+	clear(domain.Kinds)
+	for _, kind := range kinds {
+		domain.Kinds[kind] = true
+		for method := range name.Type().Underlying().(*types.Interface).Methods() {
+			found, _, _ := types.LookupFieldOrMethod(kind.Type(), true, method.Pkg(), method.Name())
+			if fn := pkg.FuncOf(found); fn != nil {
+				domain.Entries = append(domain.Entries, flow.Entry{Func: fn, In: kind})
+			}
+		}
+	}
+	domain.Owner = owner
+	d := typeDraft(pkg, flow.Analyze(pkg, domain), domain.Kinds)
+	d.takeInitializers(pkg)
+	if len(d.initial) == 0 {
+		d.initial = startingKinds(pkg, domain)
+	}
+	if s := d.shape(); s.guardedPairs < 2 && (s.guardedPairs < 1 || s.targets < 2) {
+		return nil
+	}
+	d.name, d.style, d.pos = name.Name(), fsm.StateType, name.Pos()
+	if owner != nil {
+		d.name = variableName(pkg, domain.Cells[0], owner)
+	}
+	d.open = slices.ContainsFunc(domain.Cells, (*types.Var).Exported)
+	return d
+}
+
+// typeDraft places each change in the method that leads to it, whatever helpers lie between.
+func typeDraft(pkg *code.Package, result *flow.Result, kinds map[*types.TypeName]bool) *draft {
+	reader := eventReader{pkg, func(expr ast.Expr) bool { return kinds[code.TypeName(pkg.TypeOf(expr))] }}
+	return fromFlow(pkg, result, func(change flow.Change) (token.Pos, []event) {
+		site := change.Site
+		if change.Caller.IsValid() && change.From != nil {
+			site = change.Caller
+		}
+		if events := reader.around(site); events != nil {
+			return site, events
+		}
+		if fn := pkg.FuncAt(site); fn != nil {
+			return site, []event{{name: fn.Name}}
+		}
+		return site, []event{{}}
+	})
+}
+
+// implementers returns the package's types that have an interface's methods.
+// Signatures that could not be resolved are taken to match.
+func implementers(pkg *code.Package, name *types.TypeName) []*types.TypeName {
+	methods := slices.Collect(name.Type().Underlying().(*types.Interface).Methods())
+	named, _ := name.Type().(*types.Named)
+	isGeneric := named != nil && named.TypeParams().Len() > 0
+	var kinds []*types.TypeName
+	for _, id := range pkg.Types.Scope().Names() {
+		kind, ok := pkg.Types.Scope().Lookup(id).(*types.TypeName)
+		if !ok || kind.IsAlias() || types.IsInterface(kind.Type()) {
+			continue
+		}
+		lacks := slices.ContainsFunc(methods, func(method *types.Func) bool {
+			found, _, _ := types.LookupFieldOrMethod(kind.Type(), true, method.Pkg(), method.Name())
+			_, isMethod := found.(*types.Func)
+			return !isMethod || !isGeneric && !types.Identical(found.Type(), method.Type())
+		})
+		if !lacks {
+			kinds = append(kinds, kind)
+		}
+	}
+	slices.SortFunc(kinds, func(a, b *types.TypeName) int { return pkg.Compare(a, b) })
+	return kinds
+}
+
+// isMade reports whether a type is a state in its own right, and not only the base that others embed.
+func isMade(pkg *code.Package, kind *types.TypeName, kinds []*types.TypeName) bool {
+	isBase := slices.ContainsFunc(kinds, func(other *types.TypeName) bool {
+		fields, ok := other.Type().Underlying().(*types.Struct)
+		return ok && slices.ContainsFunc(slices.Collect(fields.Fields()), func(field *types.Var) bool {
+			return field.Embedded() && code.TypeName(field.Type()) == kind
+		})
+	})
+	if !isBase {
+		return true
+	}
+	for at := range pkg.Root.Preorder((*ast.CompositeLit)(nil)) {
+		if code.TypeName(pkg.TypeOf(at.Node().(*ast.CompositeLit))) == kind && !isElement(at) {
+			return true
+		}
+	}
+	return false
+}
+
+func isElement(literal inspector.Cursor) bool {
+	for range literal.Parent().Enclosing((*ast.CompositeLit)(nil)) {
+		return true
+	}
+	return false
+}
+
+// addVariables sorts the fields and globals of the interface's type into those
+// that always hold one state and those that hold the current one. It returns
+// the struct of the first of the latter.
+func addVariables(pkg *code.Package, domain *flow.Domain) (owner *types.TypeName) {
+	consider := func(v *types.Var, in *types.TypeName) {
+		if code.TypeName(v.Type()) != code.TypeName(domain.Type) {
+			return
+		}
+		kinds, isAssigned := storedKinds(pkg, v)
+		switch {
+		case len(kinds) == 1 && domain.Kinds[kinds[0]]:
+			domain.Holders[v] = kinds[0]
+		case isAssigned && (!domain.Kinds[in] || wordNaming(v.Name()) != unnamed || v.Embedded()) && !code.HasWord(v.Name(), "prev", "previous", "last", "old"):
+			if domain.Cells = append(domain.Cells, v); len(domain.Cells) == 1 {
+				owner = in
+			}
+		}
+	}
+	for _, id := range pkg.Types.Scope().Names() {
+		switch object := pkg.Types.Scope().Lookup(id).(type) {
+		case *types.Var:
+			consider(object, nil)
+		case *types.TypeName:
+			if fields, ok := object.Type().Underlying().(*types.Struct); ok && !object.IsAlias() {
+				for field := range fields.Fields() {
+					consider(field, object)
+				}
+			}
+		}
+	}
+	return owner
+}
+
+// storedKinds returns the types of all that is stored in a variable, and whether a statement stores any.
+func storedKinds(pkg *code.Package, v *types.Var) (kinds []*types.TypeName, isAssigned bool) {
+	if initializer := pkg.Initializer(v); initializer != nil {
+		kinds = append(kinds, concreteKind(pkg, initializer))
+	}
+	for _, use := range pkg.Uses(v) {
+		reference := pkg.Reference(use)
+		_, isStatement := reference.Parent().Node().(*ast.AssignStmt)
+		if stored := code.Assigned(reference); stored != nil {
+			kinds, isAssigned = append(kinds, concreteKind(pkg, stored)), isAssigned || isStatement
+		} else if isStatement && pkg.MayWrite(use) {
+			kinds, isAssigned = append(kinds, nil), true
+		}
+	}
+	return unique(kinds), isAssigned
+}
+
+// concreteKind returns an expression's type, looking into a constructor that returns an interface.
+func concreteKind(pkg *code.Package, expr ast.Expr) *types.TypeName {
+	expr = pkg.Unconvert(expr)
+	if call, ok := expr.(*ast.CallExpr); ok && types.IsInterface(pkg.TypeOf(expr)) {
+		if fn := pkg.FuncOf(pkg.Callee(call)); fn != nil && len(fn.Body.List) == 1 {
+			if only, ok := fn.Body.List[0].(*ast.ReturnStmt); ok && len(only.Results) == 1 {
+				expr = only.Results[0]
+			}
+		}
+	}
+	return code.TypeName(pkg.TypeOf(expr))
+}
+
+// startingKinds returns the states that local variables of the interface's type start in.
+func startingKinds(pkg *code.Package, domain flow.Domain) []string {
+	var names []string
+	for at := range pkg.Root.Preorder((*ast.ValueSpec)(nil), (*ast.AssignStmt)(nil)) {
+		var variable *ast.Ident
+		var given []ast.Expr
+		switch node := at.Node().(type) {
+		case *ast.ValueSpec:
+			variable, given = node.Names[0], node.Values
+		case *ast.AssignStmt:
+			variable, _ = node.Lhs[0].(*ast.Ident)
+			given = node.Rhs
+		}
+		v, ok := pkg.Info.Defs[variable].(*types.Var)
+		if !ok || len(given) == 0 || !code.IsLocal(v) || !types.Identical(v.Type(), domain.Type) || !isWrittenRepeatedly(pkg, v) {
+			continue
+		}
+		if kind := concreteKind(pkg, given[0]); domain.Kinds[kind] {
+			names = append(names, kind.Name())
+		}
+	}
+	return unique(names)
+}

@@ -1,0 +1,196 @@
+package inferred
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+
+	"github.com/fsmaudit/fsmaudit/fsm"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/flow"
+)
+
+// minUnnamedSources is how many states a variable must be seen to leave if no name calls it a state.
+const minUnnamedSources = 3
+
+// switchMachines finds the machines whose states are constants.
+func switchMachines(pkg *code.Package, nominated *nominees, declared []*fsm.Machine) []*draft {
+	var drafts []*draft
+	for _, v := range nominated.scalars {
+		if d := variableMachine(pkg, v, nominated.owners[v]); d != nil {
+			drafts = append(drafts, d)
+		}
+	}
+	drafts = withoutEchoes(drafts)
+	drafts = reconcile(drafts, functionMachines(pkg))
+	return slices.DeleteFunc(drafts, func(d *draft) bool {
+		return d.enum != nil && slices.ContainsFunc(declared, func(m *fsm.Machine) bool {
+			return m.StateEnum.Name == enumOf(pkg, d.enum).Name
+		})
+	})
+}
+
+// variableMachine returns the machine that keeps its state in a field or variable, or nil.
+func variableMachine(pkg *code.Package, v *types.Var, owner *types.TypeName) *draft {
+	if code.IsLocal(v) && !isWrittenRepeatedly(pkg, v) {
+		return nil
+	}
+	result := flow.Analyze(pkg, flow.Domain{Cells: []*types.Var{v}, Owner: owner, Type: v.Type()})
+	if result.Arithmetic {
+		return nil
+	}
+	d := constantDraft(pkg, result, true)
+	d.takeInitializers(pkg)
+	strength := namingOf(v, owner)
+	if strength == unnamed && !slices.ContainsFunc(result.States, func(s *flow.State) bool { return wordsOfState(s) == unnamed }) {
+		strength = namedProgress
+	}
+	if !isMachine(d.shape(), strength, code.IsLocal(v), result) {
+		return nil
+	}
+	d.name, d.pos, d.open = variableName(pkg, v, owner), v.Pos(), v.Exported() && !code.IsLocal(v) && pkg.Types.Name() != "main"
+	if v.Pkg() != pkg.Types {
+		d.pos, d.open = d.firstSite(pkg), true
+	}
+	return d
+}
+
+func wordsOfState(state *flow.State) naming {
+	if state.Object != nil && code.HasWord(state.Object.Name(), "state", "st", "phase", "stage") {
+		return namedState
+	}
+	return unnamed
+}
+
+// isMachine decides whether the changes of a variable depend enough on its
+// own value to be a machine's. The less its name says, the more they must.
+func isMachine(s shape, strength naming, isLocal bool, result *flow.Result) bool {
+	literals := 0
+	for _, state := range result.States {
+		if state.Object == nil {
+			literals++
+		}
+	}
+	isCycle := s.guardedSources >= 2 && s.onward
+	switch {
+	case s.targets < 2:
+		return false
+	case strength == unnamed || literals > 1:
+		return s.states >= 3 && s.guardedSources >= minUnnamedSources && s.selective >= minUnnamedSources && s.onward
+	case s.states == 2:
+		return strength == namedState && isCycle
+	case isLocal || strength == namedProgress:
+		return isCycle && s.selective >= 1
+	}
+	return s.guardedPairs >= 1 && s.pairs >= 2 || s.selective >= 1 || s.pairs >= 2 && s.onward && len(result.Tests) > 0
+}
+
+// isWrittenRepeatedly reports whether a local variable is assigned in a loop,
+// callback or goto cycle that it outlives. Otherwise it holds a result, not a state.
+func isWrittenRepeatedly(pkg *code.Package, v *types.Var) bool {
+	for _, use := range pkg.Uses(v) {
+		if use.ParentEdgeKind() != edge.AssignStmt_Lhs && !pkg.MayWrite(use) {
+			continue
+		}
+		for around := range use.Enclosing((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil), (*ast.FuncLit)(nil), (*ast.LabeledStmt)(nil)) {
+			start := around.Node().Pos()
+			if loop, ok := around.Node().(*ast.ForStmt); ok {
+				start = loop.Body.Pos()
+			}
+			if v.Pos() < start {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// constantDraft labels each change with its case constant, or else, if asked, with its function.
+func constantDraft(pkg *code.Package, result *flow.Result, namesFunction bool) *draft {
+	states := map[*types.TypeName]bool{}
+	for _, state := range result.States {
+		if state.Object != nil && code.IsEnum(state.Object.Type()) {
+			states[code.TypeName(state.Object.Type())] = true
+		}
+	}
+	reader := eventReader{pkg, func(expr ast.Expr) bool {
+		expr = pkg.Unconvert(expr)
+		return result.Tests[expr.Pos()] || states[code.TypeName(pkg.TypeOf(expr))]
+	}}
+	found := map[token.Pos][]event{}
+	around := func(pos token.Pos) []event {
+		if _, ok := found[pos]; !ok {
+			found[pos] = reader.around(pos)
+		}
+		return found[pos]
+	}
+	d := fromFlow(pkg, result, func(change flow.Change) (token.Pos, []event) {
+		for _, pos := range []token.Pos{change.Site, change.Caller} {
+			if events := around(pos); events != nil {
+				return change.Site, events
+			}
+		}
+		if fn := pkg.FuncAt(change.Site); fn != nil && namesFunction {
+			return change.Site, []event{{name: fn.Name}}
+		}
+		return change.Site, []event{{}}
+	})
+	d.style = fsm.Switch
+	return d
+}
+
+// takeInitializers makes initial states of what a constructor or an init
+// method stores without looking. A reset does so too, but is also a transition.
+func (d *draft) takeInitializers(pkg *code.Package) {
+	d.arrows = slices.DeleteFunc(d.arrows, func(a arrow) bool {
+		fn := pkg.FuncAt(a.site)
+		if a.from != fsm.AnyState || a.guarded || fn == nil || !isInitializer(fn) {
+			return false
+		}
+		d.initial = unique(append(d.initial, a.to))
+		return true
+	})
+}
+
+func isInitializer(fn *code.Func) bool {
+	return fn.Name == "init" || fn.Receiver() == nil && code.StartsWithWord(fn.Name, "new")
+}
+
+func (d *draft) firstSite(pkg *code.Package) token.Pos {
+	return slices.MinFunc(d.arrows, func(a, b arrow) int {
+		return comparePositions(position(pkg, a.site), position(pkg, b.site))
+	}).site
+}
+
+// variableName returns Conn.state for a field, parse.state for a local variable, and server.state for a global one.
+func variableName(pkg *code.Package, v *types.Var, owner *types.TypeName) string {
+	switch fn := pkg.FuncAt(v.Pos()); {
+	case owner != nil:
+		return owner.Name() + "." + v.Name()
+	case fn != nil:
+		return fn.FullName() + "." + v.Name()
+	case v.Pkg() != nil:
+		return v.Pkg().Name() + "." + v.Name()
+	}
+	return v.Name()
+}
+
+// withoutEchoes drops a machine whose changes are all another's: a variable
+// for the next state, a copy kept for reports, the inside of an atomic box.
+func withoutEchoes(drafts []*draft) []*draft {
+	slices.SortStableFunc(drafts, func(a, b *draft) int { return b.shape().selective - a.shape().selective })
+	var kept []*draft
+	taken := map[token.Pos]bool{}
+	for _, d := range drafts {
+		if slices.ContainsFunc(d.arrows, func(a arrow) bool { return !taken[a.site] }) {
+			kept = append(kept, d)
+			for _, a := range d.arrows {
+				taken[a.site] = true
+			}
+		}
+	}
+	return kept
+}

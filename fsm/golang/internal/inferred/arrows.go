@@ -54,7 +54,7 @@ func mergeSources(arrows []arrow, states int) []arrow {
 			others++
 		}
 	}
-	if isAny || len(merged) == states || others == states-1 && states > 3 {
+	if isAny || len(merged) == states || others == states-1 && states > 4 {
 		a := merged[0]
 		a.from, a.guarded = fsm.AnyState, !isAny && len(merged) < states && a.guarded
 		return []arrow{a}

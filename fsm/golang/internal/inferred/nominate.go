@@ -85,7 +85,7 @@ func (n *nominees) called(call *ast.CallExpr) {
 // switched nominates a variable of any name that is given named constants in a switch on itself.
 func (n *nominees) switched(at inspector.Cursor) {
 	v := n.pkg.Var(at.Node().(*ast.SwitchStmt).Tag)
-	if v == nil || !code.IsScalar(v.Type()) {
+	if v == nil || v.Pkg() != n.pkg.Types || !code.IsScalar(v.Type()) || n.isClassifier(v) {
 		return
 	}
 	writes := 0
@@ -98,6 +98,17 @@ func (n *nominees) switched(at inspector.Cursor) {
 			}
 		}
 	}
+}
+
+// maxUnnamedStates is the size above which an enum is taken for one of opcodes or tokens.
+const maxUnnamedStates = 24
+
+// isClassifier reports whether a variable says what something is. Rewriting it is no change of state.
+func (n *nominees) isClassifier(v *types.Var) bool {
+	words := []string{"op", "opcode", "kind", "type", "typ", "class", "code", "tok", "token", "level", "format", "reason"}
+	enum := code.TypeName(v.Type())
+	return code.HasWord(v.Name(), words...) ||
+		enum != nil && (code.HasWord(enum.Name(), words...) || len(n.pkg.Constants(enum)) > maxUnnamedStates)
 }
 
 func (n *nominees) declared(spec *ast.TypeSpec) {

@@ -20,9 +20,10 @@ type Package struct {
 	Info  *types.Info
 	Root  inspector.Cursor
 
-	funcs    []*Func // by position
-	byObject map[*types.Func]*Func
-	uses     map[types.Object][]inspector.Cursor
+	funcs     []*Func // by position
+	byObject  map[*types.Func]*Func
+	constants map[*types.TypeName][]*types.Const
+	uses      map[types.Object][]inspector.Cursor
 	// dispatched holds the names of the methods that are used through an interface.
 	dispatched map[string]bool
 }

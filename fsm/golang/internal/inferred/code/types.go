@@ -57,7 +57,10 @@ func (p *Package) Constants(enum *types.TypeName) []*types.Const {
 	if scope == nil {
 		return nil
 	}
-	var constants []*types.Const
+	constants, ok := p.constants[enum]
+	if ok {
+		return slices.Clone(constants)
+	}
 	for _, name := range scope.Names() {
 		c, ok := scope.Lookup(name).(*types.Const)
 		if ok && TypeName(c.Type()) == enum && (c.Exported() || c.Pkg() == p.Types) {
@@ -65,7 +68,11 @@ func (p *Package) Constants(enum *types.TypeName) []*types.Const {
 		}
 	}
 	slices.SortStableFunc(constants, func(a, b *types.Const) int { return p.Compare(a, b) })
-	return constants
+	if p.constants == nil {
+		p.constants = map[*types.TypeName][]*types.Const{}
+	}
+	p.constants[enum] = constants
+	return slices.Clone(constants)
 }
 
 // Compare orders objects by file and line, which unlike token.Pos is the same in every run.

@@ -14,6 +14,8 @@ const (
 	// maxSteps bounds the work on one root, and maxTotalSteps that on one domain.
 	maxSteps      = 300_000
 	maxTotalSteps = 3_000_000
+	// maxStates is the most states that are told apart.
+	maxStates = 128
 	// maxRounds bounds the search for states that only a later round writes.
 	maxRounds = 4
 )
@@ -87,6 +89,9 @@ func Analyze(pkg *code.Package, domain Domain) *Result {
 	a := newAnalysis(pkg, domain)
 	for range maxRounds {
 		a.runRound()
+		if len(a.seen.items) > maxStates {
+			return &Result{}
+		}
 		a.settleStates()
 		if len(a.seen.items) == len(a.alphabet) || len(a.seen.items) < 2 || a.isNumber {
 			break
@@ -110,7 +115,11 @@ func (a *analysis) runRound() {
 		a.runEntry(entry)
 	}
 	for _, r := range a.roots() {
-		a.runRoot(r.fn.Signature, r.fn.Body, path{cell: cell{state: r.in, entered: r.in, guarded: r.in != nil}})
+		for _, e := range a.runRoot(r.fn.Signature, r.fn.Body, path{cell: cell{state: r.in, entered: r.in, guarded: r.in != nil}}) {
+			if result := e.results.lookup(0); result.kind == made && result.state == nil && a.zero != nil && a.isConstructor(r.fn) {
+				a.initial.add(a.zero)
+			}
+		}
 	}
 	// What is left is called only in a cycle, or from code that no path reaches.
 	for _, fn := range slices.Backward(a.writerList) {

@@ -73,7 +73,8 @@ func (a *analysis) store(p path, target ast.Expr, v value) []path {
 	variable := a.pkg.Var(target)
 	switch {
 	case variable != nil && code.IsLocal(variable):
-		if !a.isWorthTracking(variable.Type(), v) || a.frame.shared[variable.Pos()] && v.kind != closure && !a.isStateValue(v) {
+		isOtherConstant := v.kind == known && !a.isStateValue(v) && !a.isStateType(variable.Type()) && (v.name == nil || code.IsEnum(a.Type) || !a.isStateConstant(v.name))
+		if isOtherConstant || !a.isWorthTracking(variable.Type(), v) || a.frame.shared[variable.Pos()] && v.kind != closure && !a.isStateValue(v) {
 			v = value{}
 		}
 		p.variables = a.bind(p.variables, variable.Pos(), v)

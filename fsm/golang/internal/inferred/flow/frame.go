@@ -154,7 +154,10 @@ func (a *analysis) leave(p path, statement *ast.ReturnStmt) {
 			} else if result.Name() != "" && len(a.frame.deferred.items) > 0 {
 				t.variables = a.bind(t.variables, result.Pos(), v)
 			}
-			if v.kind != known && v.kind != made || a.isWorthTracking(result.Type(), v) {
+			if a.frame.makes && !t.stale && i < len(statement.Results) && t.subject.root != nil && a.subjectOf(statement.Results[i]) == t.subject && (t.fresh || t.state != nil) {
+				v = value{kind: made, state: t.state}
+			}
+			if v.kind != known || a.isWorthTracking(result.Type(), v) {
 				returned = a.cons(token.Pos(i), v, returned)
 			}
 		}

@@ -40,11 +40,22 @@ func (a *analysis) findFunctions() {
 		}
 	}
 	if !a.local {
+		for _, fn := range a.pkg.Funcs() {
+			if len(writers.items) > 0 && a.isConstructor(fn) {
+				writers.add(fn)
+			}
+		}
 		a.outermost = a.addCallers(&writers, writerLevels, func(*code.Func) bool { return true })
 		a.addCallers(&readers, readerLevels, a.canTell)
 	}
 	a.writerList, a.writers, a.readers = writers.items, writers.has, readers.has
 	slices.Sort(a.marks)
+}
+
+// isConstructor reports whether a function is named as one that makes the cell's struct.
+func (a *analysis) isConstructor(fn *code.Func) bool {
+	results := fn.Signature.Results()
+	return a.Owner != nil && results.Len() > 0 && code.TypeName(results.At(0).Type()) == a.Owner && code.StartsWithWord(fn.Name, "new")
 }
 
 // addCallers adds callers for some levels, and returns the last level.

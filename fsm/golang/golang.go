@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis/passes/inspect"
 
 	"github.com/fsmaudit/fsmaudit/fsm"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred"
 	"github.com/fsmaudit/fsmaudit/internal/settings"
 )
 
@@ -30,6 +31,7 @@ type Result struct {
 
 func run(pass *analysis.Pass) (any, error) {
 	result := &Result{}
+	result.Machines = append(result.Machines, inferred.Machines(pass, result.Machines)...)
 
 	return result, nil
 }

@@ -1,0 +1,30 @@
+// Package fsmconflict defines the pass that finds contradictory transitions.
+//
+// fsmconflict: one state and event declared twice, with another target or handler
+//
+// The finding points at both declarations and says what happens at run time.
+// With Hadoop's StateMachineFactory and looplab/fsm the last one wins, silently.
+// With qmuntal/stateless, Fire panics.
+//
+// Guarded alternatives are fine, and so is one declaration with several targets.
+// The check covers Go and Java.
+//
+// # Wrong
+//
+//	fsm.Events{
+//		{Name: "stop", Src: []string{"running"}, Dst: "stopped"},
+//		{Name: "stop", Src: []string{"idle", "running"}, Dst: "killed"},
+//	}
+//
+// # Right
+//
+//	fsm.Events{
+//		{Name: "stop", Src: []string{"running"}, Dst: "stopped"},
+//		{Name: "stop", Src: []string{"idle"}, Dst: "killed"},
+//	}
+//
+// # Not seen
+//
+// Inferred machines, transitions without an event, and two guards that can
+// both be true.
+package fsmconflict

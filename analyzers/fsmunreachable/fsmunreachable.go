@@ -1,0 +1,14 @@
+package fsmunreachable
+
+import (
+	_ "embed"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/defect"
+	"github.com/fsmaudit/fsmaudit/fsm/audit"
+)
+
+//go:embed doc.go
+var doc string
+
+// Analyzer is the fsmunreachable pass.
+var Analyzer = defect.Define(doc, audit.Unreachable)

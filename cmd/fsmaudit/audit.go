@@ -1,0 +1,85 @@
+package main
+
+import (
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fsmaudit/fsmaudit/fsm/audit"
+	"github.com/fsmaudit/fsmaudit/internal/scan"
+	"github.com/fsmaudit/fsmaudit/reports"
+)
+
+type auditCommand struct {
+	source   sourceFlags
+	output   outputFlags
+	machines []string
+}
+
+func newAuditCommand() *cobra.Command {
+	c := &auditCommand{}
+	command := &cobra.Command{
+		Use:   "audit [PATH...]",
+		Short: "Count the transitions and handlers of each state machine",
+		Long: `Audit prints a row for each state machine: its states and events, and how
+many of its declarations and handlers are distinct or duplicate.
+
+With --machine it describes that machine: duplicated handlers, families of
+near-copies, folds, defects, the events it sends, and likely missing transitions.`,
+		Example: `  fsmaudit audit
+  fsmaudit audit --machine Order ./shop/...
+  fsmaudit audit -o machines.csv ../java-project`,
+		RunE: c.run,
+	}
+	c.source.register(command, false)
+	c.output.register(command, "text", "markdown", "csv", "json")
+	command.Flags().StringArrayVar(&c.machines, "machine", nil, "describe the machine called `NAME`; may be repeated")
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("machine", c.source.completeMachines))
+	return command
+}
+
+func (c *auditCommand) run(command *cobra.Command, paths []string) error {
+	format, err := c.output.chooseFormat()
+	if err != nil {
+		return err
+	}
+	result, err := c.source.scan(command, paths)
+	if err != nil {
+		return err
+	}
+	warnIfNoMachine(command, result)
+	document, err := c.document(result, format)
+	if err != nil {
+		return err
+	}
+	err = c.output.write(command, func(w io.Writer) error { return reports.Audit(w, format, document, len(c.machines) > 0) })
+	if err != nil {
+		return err
+	}
+	return outcome(result)
+}
+
+func (c *auditCommand) document(result *scan.Result, format string) (reports.Document, error) {
+	document := reports.Document{Errors: result.Problems}
+	if len(c.machines) == 0 {
+		document.RuleSets = result.RuleSets
+		if format == "json" {
+			document.Machines = audit.Machines(result.Machines)
+		} else {
+			document.Machines = audit.Summaries(result.Machines)
+		}
+		return document, nil
+	}
+	all := audit.Machines(result.Machines)
+	for _, name := range c.machines {
+		chosen, err := audit.Select(all, name)
+		if err != nil {
+			return document, err
+		}
+		if !slices.Contains(document.Machines, chosen) {
+			document.Machines = append(document.Machines, chosen)
+		}
+	}
+	return document, nil
+}

@@ -1,0 +1,70 @@
+// Fsmaudit lints schedulers, and audits and draws state machines, in Go and Java source.
+//
+// Run "fsmaudit help" for the commands. The exit code is 0 when a command is
+// done and has found nothing wrong, 1 when it has findings, and 2 for wrong
+// usage or input that could not be read.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/fsmaudit/fsmaudit/internal/vettool"
+)
+
+// An exitCode is the error of a command that has already said all there is to say.
+type exitCode int
+
+const (
+	exitFindings    exitCode = 1
+	exitTrouble     exitCode = 2
+	exitInterrupted exitCode = 130
+)
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+// cleanUpTime is how long an interrupted command gets to remove its temporary files.
+const cleanUpTime = time.Second
+
+func main() {
+	if vettool.Invoked(os.Args[1:]) {
+		vettool.Main()
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200) // most of the heap is syntax that soon dies
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, func() {
+		stop()
+		time.Sleep(cleanUpTime)
+		os.Exit(int(exitInterrupted))
+	})
+	os.Exit(int(run(ctx)))
+}
+
+func run(ctx context.Context) (code exitCode) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			fmt.Fprintf(os.Stderr, "fsmaudit: internal error: %v\n%s", cause, debug.Stack())
+			code = exitTrouble
+		}
+	}()
+	err := newRootCommand().ExecuteContext(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return exitInterrupted
+	case err == nil, errors.As(err, &code):
+		return code
+	}
+	for line := range strings.Lines("fsmaudit: " + err.Error()) {
+		fmt.Fprintln(os.Stderr, visible(strings.TrimSuffix(line, "\n")))
+	}
+	return exitTrouble
+}

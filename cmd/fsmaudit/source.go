@@ -1,0 +1,149 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fsmaudit/fsmaudit/fsm/audit"
+	"github.com/fsmaudit/fsmaudit/internal/config"
+	"github.com/fsmaudit/fsmaudit/internal/scan"
+	"github.com/fsmaudit/fsmaudit/reports"
+)
+
+// problemsShown is how many problems go to stderr. JSON lists them all.
+const problemsShown = 10
+
+// sourceFlags are the flags of every command that reads source.
+type sourceFlags struct {
+	tags       string
+	tests      bool
+	generated  bool
+	configFile string
+}
+
+// register adds the flags to a command; tests is the default of --tests.
+func (f *sourceFlags) register(command *cobra.Command, tests bool) {
+	flags := command.Flags()
+	flags.StringVar(&f.tags, "tags", "", "Go build tags, as `a,b`")
+	flags.BoolVar(&f.tests, "tests", tests, "read Go test files and Java's src/test too")
+	flags.BoolVar(&f.generated, "generated", false, "read generated files too")
+	flags.StringVar(&f.configFile, "config", "", "read this `FILE`, not the nearest "+config.FileName)
+}
+
+// options returns what to scan in the working directory, under its configuration.
+func (f *sourceFlags) options(paths []string) (scan.Options, error) {
+	settings, err := f.readConfig()
+	if err != nil {
+		return scan.Options{}, err
+	}
+	settings.Generated = settings.Generated || f.generated
+	return scan.Options{Paths: paths, Tags: f.tags, Tests: f.tests, Config: settings}, nil
+}
+
+func (f *sourceFlags) readConfig() (*config.Config, error) {
+	if f.configFile != "" {
+		return config.Read(f.configFile)
+	}
+	dir, err := workingDir()
+	if err != nil {
+		return nil, err
+	}
+	return config.Find(dir)
+}
+
+// scan reads the machines under paths.
+func (f *sourceFlags) scan(command *cobra.Command, paths []string) (*scan.Result, error) {
+	options, err := f.options(paths)
+	if err != nil {
+		return nil, err
+	}
+	return runScan(command, options)
+}
+
+// runScan scans with progress on a terminal, and tells of notes and problems on stderr.
+func runScan(command *cobra.Command, options scan.Options) (*scan.Result, error) {
+	progress := startProgress(os.Stderr)
+	options.Progress = progress.update
+	result, err := scan.Run(command.Context(), options)
+	progress.stop()
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range result.Notes {
+		warn(command, note)
+	}
+	printProblems(command.ErrOrStderr(), result.Problems)
+	return result, nil
+}
+
+func warn(command *cobra.Command, message string) {
+	fmt.Fprintln(command.ErrOrStderr(), "fsmaudit:", visible(message))
+}
+
+func printProblems(stderr io.Writer, problems []reports.Problem) {
+	for i, problem := range problems {
+		if i == problemsShown {
+			fmt.Fprintf(stderr, "fsmaudit: and %d more problems, which --format json lists\n", len(problems)-i)
+			break
+		}
+		place := "fsmaudit"
+		if problem.Pos.Line > 0 {
+			place = problem.Pos.String()
+		} else if problem.Pos.File != "" {
+			place = problem.Pos.File
+		}
+		fmt.Fprintln(stderr, visible(place+": "+problem.Message))
+	}
+}
+
+// outcome is the error of a command that has printed what it could read.
+func outcome(result *scan.Result) error {
+	if len(result.Problems) > 0 {
+		return exitTrouble
+	}
+	return nil
+}
+
+// warnIfNoMachine says so when source was read and holds no machine.
+func warnIfNoMachine(command *cobra.Command, result *scan.Result) {
+	if len(result.Machines) == 0 && len(result.RuleSets) == 0 && !result.Empty() {
+		warn(command, "no state machine found; the styles looked for are statemachinefactory in Java, "+
+			"and looplab, stateless, table, switch, statefunc and statetype in Go")
+	}
+}
+
+// completeMachines completes --machine with the IDs of the machines under the paths typed so far.
+func (f *sourceFlags) completeMachines(command *cobra.Command, paths []string, prefix string) ([]string, cobra.ShellCompDirective) {
+	if dir, _ := command.Flags().GetString("directory"); dir != "" && os.Chdir(dir) != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
+	options, err := f.options(paths)
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
+	result, err := scan.Run(command.Context(), options)
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
+	var ids []string
+	for _, report := range audit.Summaries(result.Machines) {
+		if strings.HasPrefix(report.ID, prefix) && visible(report.ID) == report.ID {
+			ids = append(ids, report.ID)
+		}
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp
+}
+
+// workingDir is the working directory as scans spell it, with no link in it.
+func workingDir() (string, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir)
+}

@@ -1,0 +1,149 @@
+package scan
+
+import (
+	"cmp"
+	"context"
+	"go/ast"
+	"go/token"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/fsmaudit/fsmaudit/analyzers"
+	"github.com/fsmaudit/fsmaudit/fsm"
+	"github.com/fsmaudit/fsmaudit/fsm/golang"
+	"github.com/fsmaudit/fsmaudit/internal/checkname"
+	"github.com/fsmaudit/fsmaudit/internal/driver"
+	"github.com/fsmaudit/fsmaudit/internal/generated"
+	"github.com/fsmaudit/fsmaudit/internal/gopos"
+	"github.com/fsmaudit/fsmaudit/internal/load"
+	"github.com/fsmaudit/fsmaudit/internal/settings"
+	"github.com/fsmaudit/fsmaudit/internal/target"
+	"github.com/fsmaudit/fsmaudit/reports"
+)
+
+func (s *scanner) scanGo(ctx context.Context, query *target.GoQuery) {
+	// Packages named whole and files named one by one are reported on differently.
+	if len(query.Patterns) > 0 && len(query.Files) > 0 {
+		whole, single := *query, *query
+		whole.Files, single.Patterns = nil, nil
+		s.scanGo(ctx, &whole)
+		s.scanGo(ctx, &single)
+		return
+	}
+	s.Progress("listing Go packages", 0, 0)
+	listing := load.List(ctx, query, load.Options{Tags: s.Tags, Tests: s.Tests})
+	covered := s.coverGoFiles(query, listing)
+	problems := driver.Run(ctx, listing, driver.Job{
+		Analyzers: s.goAnalyzers(),
+		Given:     map[*analysis.Analyzer]any{settings.Analyzer: s.Config},
+		Visit:     func(pkg *driver.Analysed) { s.collect(pkg, covered) },
+		Progress:  func(done, total int) { s.Progress("reading Go packages", done, total) },
+	})
+	for _, problem := range append(listing.Problems, problems...) {
+		if problem.Pos.File != "" && !filepath.IsAbs(problem.Pos.File) {
+			problem.Pos.File = filepath.Join(query.Dir, problem.Pos.File)
+		}
+		s.reportProblem(problem.Pos, problem.Message)
+	}
+}
+
+// coverGoFiles returns the files to report on, and drops the roots that have none.
+func (s *scanner) coverGoFiles(query *target.GoQuery, listing *load.Listing) map[string]bool {
+	covered := map[string]bool{}
+	listing.Roots = slices.DeleteFunc(listing.Roots, func(pkg *packages.Package) bool {
+		wanted := false
+		for _, file := range pkg.GoFiles {
+			if len(query.Files) == 0 || slices.Contains(query.Files, file) {
+				s.result.files[file] = true
+				covered[file] = !s.Config.Excluded(file)
+				wanted = wanted || covered[file]
+			}
+		}
+		return !wanted
+	})
+	for _, file := range query.Files {
+		if !s.result.files[file] && len(listing.Problems) == 0 {
+			s.result.files[file] = true
+			s.result.Notes = append(s.result.Notes, s.relative(file)+" is left out by its build constraints; --tags sets them")
+		}
+	}
+	return covered
+}
+
+func (s *scanner) goAnalyzers() []*analysis.Analyzer {
+	chosen := []*analysis.Analyzer{golang.Analyzer}
+	for _, analyzer := range analyzers.All() {
+		if s.Checks && s.Config.Enabled(analyzer.Name) {
+			chosen = append(chosen, analyzer)
+		}
+	}
+	return chosen
+}
+
+func (s *scanner) collect(pkg *driver.Analysed, covered map[string]bool) {
+	// fileAt returns nil for a place in a file that is not reported on.
+	fileAt := func(pos token.Pos) *ast.File {
+		if file := pkg.Fset.File(pos); file != nil && covered[file.Name()] {
+			for _, syntax := range pkg.Files {
+				if syntax.FileStart <= pos && pos <= syntax.FileEnd {
+					return syntax
+				}
+			}
+		}
+		return nil
+	}
+	wanted := func(place fsm.Position) bool {
+		file := fileAt(gopos.Find(pkg.Fset, pkg.Files, place))
+		if file != nil && !s.Config.Generated && generated.Go(file) {
+			s.generated = append(s.generated, place.File)
+			return false
+		}
+		return file != nil
+	}
+	if extracted, ok := pkg.Results[golang.Analyzer].(*golang.Result); ok {
+		for _, machine := range extracted.Machines {
+			if wanted(machine.Pos) {
+				s.result.Machines = append(s.result.Machines, machine)
+			}
+		}
+		for _, rules := range extracted.RuleSets {
+			if wanted(rules.Pos) {
+				s.result.RuleSets = append(s.result.RuleSets, rules)
+			}
+		}
+	}
+	for analyzer, diagnostics := range pkg.Diagnostics {
+		for _, diagnostic := range diagnostics {
+			if file := fileAt(diagnostic.Pos); file != nil {
+				s.result.Findings = append(s.result.Findings, findingOf(pkg.Fset, file, analyzer, diagnostic))
+			}
+		}
+	}
+}
+
+func findingOf(fset *token.FileSet, file *ast.File, analyzer *analysis.Analyzer, diagnostic analysis.Diagnostic) Finding {
+	finding := Finding{Finding: reports.Finding{
+		Check:   analyzer.Name,
+		Pos:     gopos.Of(fset, diagnostic.Pos),
+		Message: diagnostic.Message,
+		Symbol:  symbolAt(file, diagnostic.Pos),
+	}}
+	if diagnostic.Category == checkname.Directive {
+		finding.Check = checkname.Directive
+	}
+	for _, related := range diagnostic.Related {
+		if related.Pos.IsValid() {
+			finding.Related = append(finding.Related, reports.Related{Pos: gopos.Of(fset, related.Pos), Message: related.Message})
+		}
+	}
+	if len(diagnostic.SuggestedFixes) > 0 {
+		for _, edit := range diagnostic.SuggestedFixes[0].TextEdits {
+			edited := fset.File(edit.Pos)
+			finding.Fix = append(finding.Fix, Edit{edited.Name(), edited.Offset(edit.Pos), edited.Offset(cmp.Or(edit.End, edit.Pos)), string(edit.NewText)})
+		}
+	}
+	return finding
+}

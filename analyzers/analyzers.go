@@ -3,9 +3,23 @@ package analyzers
 
 import (
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/fsmbudget"
+	"github.com/fsmaudit/fsmaudit/analyzers/fsmcallback"
+	"github.com/fsmaudit/fsmaudit/analyzers/fsmconflict"
+	"github.com/fsmaudit/fsmaudit/analyzers/fsmdirective"
+	"github.com/fsmaudit/fsmaudit/analyzers/fsmrepeat"
+	"github.com/fsmaudit/fsmaudit/analyzers/fsmunreachable"
 )
 
 // All returns the passes, in the order of the manual.
 func All() []*analysis.Analyzer {
-	return []*analysis.Analyzer{}
+	return []*analysis.Analyzer{
+		fsmconflict.Analyzer,
+		fsmrepeat.Analyzer,
+		fsmunreachable.Analyzer,
+		fsmcallback.Analyzer,
+		fsmbudget.Analyzer,
+		fsmdirective.Analyzer,
+	}
 }

@@ -24,8 +24,8 @@ type Drawing interface {
 var ErrTooBig = errors.New("too big to lay out")
 
 const (
-	// maxEffort is refused at once. Graphviz needs some seconds for it, and nobody could read the result.
-	maxEffort = 2500
+	// More than maxEffort is refused at once. Graphviz needs some seconds for it, and nobody could read the result.
+	maxEffort = 2200
 	// timeLimit catches what the estimate misses.
 	timeLimit = time.Minute
 )

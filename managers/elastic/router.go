@@ -29,6 +29,9 @@ type reader struct {
 	task Task
 	// checkpoint holds the offset that the task resumed after, or last committed.
 	checkpoint Checkpoint
+	// committed is false at first, so that an offset inherited from another
+	// factor is stored under this one even if it never moves.
+	committed bool
 }
 
 func newRouter(l Loop) (*router, error) {
@@ -73,7 +76,8 @@ func (r *router) addReader(task Task, key lineage, broadcast bool, past history)
 	if owner := to.byBucket[task.Bucket]; owner != nil {
 		return fmt.Errorf("elastic: tasks %q and %q both own bucket %d of %s", owner.task.Name, task.Name, task.Bucket, key.partition)
 	}
-	added := &reader{task, Checkpoint{Partition: key.partition, Group: key.group, Bucket: task.Bucket, Factor: task.Factor, Offset: processed}}
+	added := &reader{task: task}
+	added.checkpoint = Checkpoint{Partition: key.partition, Group: key.group, Bucket: task.Bucket, Factor: task.Factor, Offset: processed}
 	to.readers = append(to.readers, added)
 	if !broadcast {
 		to.byBucket[task.Bucket] = added
@@ -156,8 +160,9 @@ func (r *router) commit() error {
 	var moved []Checkpoint
 	for _, route := range r.routes {
 		for _, reader := range route.readers {
-			if reader.checkpoint.Offset < route.position {
-				reader.checkpoint.Offset = route.position
+			offset := max(reader.checkpoint.Offset, route.position)
+			if offset > reader.checkpoint.Offset || offset != noOffset && !reader.committed {
+				reader.checkpoint.Offset, reader.committed = offset, true
 				moved = append(moved, reader.checkpoint)
 			}
 		}

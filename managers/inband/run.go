@@ -1,10 +1,12 @@
 package inband
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/fsmaudit/fsmaudit/managers/inband/internal/store"
@@ -122,5 +124,8 @@ func (c *collector) add(window int64, snapshot store.Snapshot) error {
 		return nil
 	}
 	delete(c.snapshots, window)
+	slices.SortFunc(all, func(a, b store.Snapshot) int {
+		return cmp.Or(cmp.Compare(a.Operator, b.Operator), cmp.Compare(a.Partition, b.Partition))
+	})
 	return c.stream.store.Commit(store.Checkpoint{Window: window, Snapshots: all})
 }

@@ -57,7 +57,31 @@ func (s *scenario) smaller() iter.Seq[*scenario] {
 				}
 			}
 		}
+		for task := range s.shape.Tasks {
+			if !yield(s.withoutTask(task)) {
+				return
+			}
+		}
 	}
+}
+
+// withoutTask drops one task with its steps, and renumbers those after it.
+func (s *scenario) withoutTask(task int) *scenario {
+	candidate := *s
+	candidate.shape.Tasks--
+	candidate.steps = nil
+	for _, next := range s.steps {
+		if next.kind == failTask || next.kind == succeedTask {
+			if next.index == task {
+				continue
+			}
+			if next.index > task {
+				next.index--
+			}
+		}
+		candidate.steps = append(candidate.steps, next)
+	}
+	return &candidate
 }
 
 func smallerShapes(shape Vertex) []Vertex {

@@ -2,8 +2,8 @@ package waving
 
 import (
 	"errors"
-	"math"
 	"strconv"
+	"strings"
 
 	"github.com/fsmaudit/fsmaudit/managers/internal/payload"
 )
@@ -21,13 +21,18 @@ func parseSettings(text []byte) (settings, error) {
 	if err != nil {
 		return settings{}, err
 	}
-	size, err := strconv.Atoi(values["waveSize"])
-	if err != nil && size != math.MaxInt || size <= 0 {
-		size = defaultWaveSize
-	}
 	percent, percentErr := values.Int("wavePercent", 0, 1, 100)
 	wait, waitErr := values.Bool("waitForSources")
-	return settings{waveSize: size, wavePercent: int(percent), waitForSources: wait}, errors.Join(percentErr, waitErr)
+	return settings{waveSize: parseSize(values["waveSize"]), wavePercent: int(percent), waitForSources: wait}, errors.Join(percentErr, waitErr)
+}
+
+func parseSize(text string) int {
+	// For too many digits Atoi gives the largest int, which is as good.
+	size, _ := strconv.Atoi(text)
+	if size <= 0 || strings.TrimLeft(text[1:], "0123456789") != "" {
+		return defaultWaveSize
+	}
+	return size
 }
 
 // sizeFor returns the wave size for a vertex of so many tasks.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -71,15 +70,7 @@ func (c *auditCommand) document(result *scan.Result, format string) (reports.Doc
 		}
 		return document, nil
 	}
-	all := audit.Machines(result.Machines)
-	for _, name := range c.machines {
-		chosen, err := audit.Select(all, name)
-		if err != nil {
-			return document, err
-		}
-		if !slices.Contains(document.Machines, chosen) {
-			document.Machines = append(document.Machines, chosen)
-		}
-	}
-	return document, nil
+	var err error
+	document.Machines, err = selectMachines(audit.Machines(result.Machines), c.machines)
+	return document, err
 }

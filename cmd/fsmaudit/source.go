@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -119,6 +120,16 @@ func warnIfNoMachine(command *cobra.Command, result *scan.Result) {
 
 // completeMachines completes --machine with the IDs of the machines under the paths typed so far.
 func (f *sourceFlags) completeMachines(command *cobra.Command, paths []string, prefix string) ([]string, cobra.ShellCompDirective) {
+	return f.complete(command, paths, prefix, func(result *scan.Result) (ids []string) {
+		for _, report := range audit.Summaries(result.Machines) {
+			ids = append(ids, report.ID)
+		}
+		return ids
+	})
+}
+
+// complete offers those names from a scan of paths that start with prefix.
+func (f *sourceFlags) complete(command *cobra.Command, paths []string, prefix string, namesIn func(*scan.Result) []string) ([]string, cobra.ShellCompDirective) {
 	if dir, _ := command.Flags().GetString("directory"); dir != "" && os.Chdir(dir) != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
@@ -130,13 +141,23 @@ func (f *sourceFlags) completeMachines(command *cobra.Command, paths []string, p
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
-	var ids []string
-	for _, report := range audit.Summaries(result.Machines) {
-		if strings.HasPrefix(report.ID, prefix) && visible(report.ID) == report.ID {
-			ids = append(ids, report.ID)
+	names := slices.DeleteFunc(namesIn(result), func(name string) bool { return !strings.HasPrefix(name, prefix) || visible(name) != name })
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+// selectMachines returns the reports that --machine names, each once.
+func selectMachines(all []*audit.Report, names []string) ([]*audit.Report, error) {
+	var selected []*audit.Report
+	for _, name := range names {
+		report, err := audit.Select(all, name)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(selected, report) {
+			selected = append(selected, report)
 		}
 	}
-	return ids, cobra.ShellCompDirectiveNoFileComp
+	return selected, nil
 }
 
 // workingDir is the working directory as scans spell it, with no link in it.

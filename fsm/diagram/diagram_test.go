@@ -156,7 +156,7 @@ func TestFlow(t *testing.T) {
 	}
 	wantExactly(t, d, "Job: 6 states, 7 events; ↻ JOB_ALL_DONE", "Task: 2 states, 1 event", "Loner: 2 states, 1 event",
 		"Job -> Task: T_RUN", "Task -> Job: JOB_TASK_DONE")
-	if d, err = diagram.Flow(reports, diagram.FlowOptions{Around: reports[1], Events: []string{"T_RUN"}}); err != nil {
+	if d, err = diagram.Flow(reports, diagram.FlowOptions{Around: reports[1:2], Events: []string{"T_RUN"}}); err != nil {
 		t.Fatal(err)
 	}
 	wantExactly(t, d, "Job: 6 states, 7 events", "Task: 2 states, 1 event", "Job -> Task: T_RUN")

@@ -10,19 +10,20 @@ import (
 
 // FlowOptions cut the flow down. The zero value keeps all of it.
 type FlowOptions struct {
-	Around *audit.Report // keeps only what this machine sends and receives
-	Events []string      // keeps only these events
+	Around []*audit.Report // keeps only what these machines send and receive
+	Events []string        // keeps only these events
 }
 
 // Flow draws machines as boxes, and as arrows the events that they send each
 // other. What a machine sends to itself is listed inside its box.
 func Flow(reports []*audit.Report, options FlowOptions) (*Diagram, error) {
+	central := func(report *audit.Report) bool { return slices.Contains(options.Around, report) }
 	links := slices.DeleteFunc(audit.Flow(reports), func(link audit.Link) bool {
-		return link.To == nil || options.Around != nil && link.From != options.Around && link.To != options.Around
+		return link.To == nil || len(options.Around) > 0 && !central(link.From) && !central(link.To)
 	})
 	p := &picture{title: "Event flow"}
-	if options.Around != nil {
-		p.title += " around " + printable(options.Around.ID, longestName)
+	if names := distinct(options.Around, func(report *audit.Report) string { return report.ID }); len(names) > 0 {
+		p.title += " around " + printable(strings.Join(names, ", "), longestName)
 	}
 	if len(options.Events) > 0 {
 		events, err := resolve("the flow", "event", options.Events, distinct(links, eventOf), shortener{})
@@ -34,15 +35,15 @@ func Flow(reports []*audit.Report, options FlowOptions) (*Diagram, error) {
 
 	type route struct{ from, to *audit.Report }
 	var routes ordered[route, audit.Link]
-	linked := map[*audit.Report]bool{options.Around: true}
+	linked := map[*audit.Report]bool{}
 	for _, link := range links {
 		routes.add(route{link.From, link.To}, link)
 		linked[link.From], linked[link.To] = true, true
 	}
 	boxOf := map[*audit.Report]*box{}
 	for _, report := range reports {
-		if linked[report] || options.Around == nil && len(options.Events) == 0 {
-			boxOf[report] = p.addBox(flowBox(report, report == options.Around), report.ID)
+		if linked[report] || central(report) || len(options.Around)+len(options.Events) == 0 {
+			boxOf[report] = p.addBox(flowBox(report, central(report)), report.ID)
 		}
 	}
 	for _, key := range routes.keys {

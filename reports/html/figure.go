@@ -40,7 +40,7 @@ func (b *builder) figures(ctx context.Context, audited *audit.Report) []figure {
 			}
 			attributes[part.ID] = attribute("data-title", part.Title) + attribute("data-rows", rowList(rows))
 		}
-		return b.figure(ctx, name, drawing, attributes)
+		return b.figure(ctx, audited.ID, name, drawing, attributes)
 	}
 	figures := []figure{draw("Overview", diagram.Overview)}
 	if figures[0].Problem == "" && len(audited.Shared)+len(audited.Families) > 0 {
@@ -53,11 +53,11 @@ func (b *builder) figures(ctx context.Context, audited *audit.Report) []figure {
 var idAttribute = regexp.MustCompile(` id="([^"]*)"`)
 
 // figure lays a diagram out. Ids would repeat between figures, so each gives way to its attributes.
-func (b *builder) figure(ctx context.Context, name string, drawing *diagram.Diagram, attributes map[string]string) figure {
+func (b *builder) figure(ctx context.Context, subject, name string, drawing *diagram.Diagram, attributes map[string]string) figure {
 	if b.options.Layout == nil {
 		return figure{Name: name, Problem: "This report was made without diagrams."}
 	}
-	svg, err := b.options.Layout(ctx, drawing)
+	svg, err := b.options.Layout(ctx, subject, drawing)
 	if err != nil {
 		return figure{Name: name, Problem: "No diagram: " + err.Error()}
 	}

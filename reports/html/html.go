@@ -22,9 +22,9 @@ type Options struct {
 	Title string
 	// SourceURL, if it is set, turns positions into links.
 	SourceURL *SourceURL
-	// Layout returns Graphviz's SVG for a diagram. Its error is printed in
-	// the diagram's place, and the rest of the report is written.
-	Layout func(context.Context, *diagram.Diagram) ([]byte, error)
+	// Layout returns Graphviz's SVG for the diagram of what name names. Its error
+	// is printed in the diagram's place, and the rest of the report is written.
+	Layout func(ctx context.Context, name string, d *diagram.Diagram) ([]byte, error)
 	// ReadFile returns the text of a source file. Where it fails, the report has no excerpt.
 	ReadFile func(path string) ([]byte, error)
 }

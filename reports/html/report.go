@@ -144,5 +144,5 @@ func (b *builder) flow(ctx context.Context, machines []*audit.Report) []figure {
 	for _, box := range boxes {
 		attributes[box.ID] = attribute("data-title", box.Title) + attribute("data-page", anchorOf[box.Title])
 	}
-	return []figure{b.figure(ctx, "Event flow", drawing, attributes)}
+	return []figure{b.figure(ctx, "the event flow", "Event flow", drawing, attributes)}
 }

@@ -1,0 +1,137 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fsmaudit/fsmaudit/fsm"
+	"github.com/fsmaudit/fsmaudit/fsm/audit"
+	"github.com/fsmaudit/fsmaudit/fsm/diagram"
+	"github.com/fsmaudit/fsmaudit/internal/render"
+	"github.com/fsmaudit/fsmaudit/internal/scan"
+	"github.com/fsmaudit/fsmaudit/internal/textfile"
+	"github.com/fsmaudit/fsmaudit/reports"
+	"github.com/fsmaudit/fsmaudit/reports/html"
+)
+
+type reportCommand struct {
+	source    sourceFlags
+	output    outputFlags
+	sourceURL string
+	title     string
+}
+
+func newReportCommand() *cobra.Command {
+	c := &reportCommand{}
+	command := &cobra.Command{
+		Use:   "report [PATH...]",
+		Short: "Write one HTML page with the machines, their diagrams and all findings",
+		Long: `Report writes one HTML file that works offline: a table of the machines, the
+findings of all checks, and for each machine its diagram, its matrix of states
+by events, its duplicated handlers and their families. It quotes source code.
+
+--source-url is the web address of the working directory, or any address with
+{path} and {line} in it. Findings do not change the exit code.`,
+		Example: `  fsmaudit report -o audit.html
+  fsmaudit report -o audit.html ../java-project
+  fsmaudit report -o audit.html --source-url https://github.com/OWNER/REPO/blob/main`,
+		RunE: c.run,
+	}
+	c.source.register(command, false)
+	c.output.register(command, "html")
+	command.Flags().StringVar(&c.sourceURL, "source-url", "", "link positions to the code at this `URL`")
+	command.Flags().StringVar(&c.title, "title", "", "the `NAME` of what is audited (default: the folder's)")
+	return command
+}
+
+func (c *reportCommand) run(command *cobra.Command, paths []string) error {
+	if _, err := c.output.chooseFormat(); err != nil {
+		return err
+	}
+	if c.output.path == "" && isTerminal(os.Stdout) {
+		return errors.New("the report is HTML; name its file, as in -o audit.html")
+	}
+	page := html.Options{Title: c.title, ReadFile: textfile.Read}
+	options, err := c.source.options(paths)
+	if err == nil && c.sourceURL != "" {
+		if page.SourceURL, err = html.ParseSourceURL(c.sourceURL); err != nil {
+			err = fmt.Errorf("--source-url: %w", err)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	options.Checks = true
+	result, err := runScan(command, options)
+	if err != nil {
+		return err
+	}
+	warnIfNoMachine(command, result)
+	if page.Title == "" {
+		page.Title = titleFor(result.Dir, paths)
+	}
+	return c.write(command, result, page)
+}
+
+func (c *reportCommand) write(command *cobra.Command, result *scan.Result, page html.Options) error {
+	renderer := render.New()
+	defer renderer.Close()
+	var failure error // of Graphviz, as opposed to a machine that is too big
+	page.Layout = func(ctx context.Context, name string, d *diagram.Diagram) ([]byte, error) {
+		svg, err := renderer.SVG(ctx, d)
+		if errors.Is(err, render.ErrTooBig) {
+			err = fmt.Errorf("%s is %w; draw a part of it with 'fsmaudit graph --machine NAME --focus STATE'", name, err)
+			warn(command, err.Error())
+		} else if err != nil {
+			failure = fmt.Errorf("%s: %w", name, err)
+		}
+		return svg, err
+	}
+	document := reportDocument(result)
+	err := c.output.write(command, func(w io.Writer) error { return html.Write(command.Context(), w, document, page) })
+	if err != nil {
+		return err
+	}
+	if !c.output.toStdout() {
+		warn(command, fmt.Sprintf("wrote %s: %s, %s", c.output.path, counted(len(document.Machines), "machine"), counted(len(document.Findings), "finding")))
+	}
+	if failure != nil {
+		return failure
+	}
+	return outcome(result)
+}
+
+// reportDocument leaves out the defects that are no findings: the user has suppressed or disabled those.
+func reportDocument(result *scan.Result) reports.Document {
+	type identity struct {
+		check string
+		file  string
+		line  int
+	}
+	identify := func(check string, pos fsm.Position) identity { return identity{check, pos.File, pos.Line} }
+	found := map[identity]bool{}
+	for _, finding := range result.Findings {
+		found[identify(finding.Check, finding.Pos)] = true
+	}
+	machines := audit.Machines(result.Machines)
+	for _, report := range machines {
+		report.Defects = slices.DeleteFunc(report.Defects, func(defect audit.Defect) bool { return !found[identify(defect.Check, defect.Pos)] })
+	}
+	return reports.Document{Machines: machines, RuleSets: result.RuleSets, Findings: scan.Reported(result.Findings), Errors: result.Problems}
+}
+
+// titleFor names the one path that was given, or else the working directory.
+func titleFor(dir string, paths []string) string {
+	if len(paths) == 1 {
+		dir = filepath.Join(dir, strings.TrimSuffix(paths[0], "..."))
+	}
+	return filepath.Base(dir)
+}

@@ -1,8 +1,6 @@
 package reports
 
 import (
-	"slices"
-
 	"github.com/fsmaudit/fsmaudit/fsm/audit"
 	"github.com/fsmaudit/fsmaudit/reports/internal/page"
 )
@@ -20,8 +18,12 @@ func flowItems(r *audit.Report) []page.Item {
 		item := linkItem("", link)
 		if next := (delivery{link.To, link.Event}); link.To != nil && link.To != r && !followed[next] {
 			followed[next] = true
+			receives := map[string]bool{}
+			for _, handler := range link.Receivers {
+				receives[handler] = true
+			}
 			for _, onward := range link.To.Links {
-				if onward.To != nil && slices.Contains(link.Receivers, onward.Handler) {
+				if onward.To != nil && receives[onward.Handler] {
 					item.Items = append(item.Items, linkItem("whose ", onward))
 				}
 			}

@@ -107,7 +107,6 @@ type jsonLink struct {
 	Handler   string   `json:"handler"`
 	Event     string   `json:"event"`
 	To        string   `json:"to,omitempty"`
-	Receivers []string `json:"receivers"`
 	Via       []string `json:"via"`
 	jsonPlace
 }
@@ -199,7 +198,7 @@ func sharedJSON(h audit.SharedHandler) jsonShared {
 }
 
 func linkJSON(link audit.Link) jsonLink {
-	converted := jsonLink{link.Handler, link.Event, "", orEmpty(link.Receivers), orEmpty(link.Via), placeJSON(link.Pos)}
+	converted := jsonLink{link.Handler, link.Event, "", orEmpty(link.Via), placeJSON(link.Pos)}
 	if link.To != nil {
 		converted.To = link.To.ID
 	}

@@ -104,10 +104,10 @@ type jsonFold struct {
 }
 
 type jsonLink struct {
-	Handler   string   `json:"handler"`
-	Event     string   `json:"event"`
-	To        string   `json:"to,omitempty"`
-	Via       []string `json:"via"`
+	Handler string   `json:"handler"`
+	Event   string   `json:"event"`
+	To      string   `json:"to,omitempty"`
+	Via     []string `json:"via"`
 	jsonPlace
 }
 

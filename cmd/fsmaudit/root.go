@@ -41,6 +41,7 @@ Exit codes: 0 done and clean, 1 findings, 2 wrong usage or unreadable input.`,
 	root.AddCommand(
 		newCheckCommand(),
 		newAuditCommand(),
+		newDiffCommand(),
 		newGraphCommand(),
 		newReportCommand(),
 	)

@@ -17,6 +17,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/fsm/diagram"
 	"github.com/fsmaudit/fsmaudit/internal/atomicfile"
 	"github.com/fsmaudit/fsmaudit/internal/render"
+	"github.com/fsmaudit/fsmaudit/internal/termtext"
 	"github.com/fsmaudit/fsmaudit/internal/textfile"
 )
 
@@ -105,7 +106,7 @@ func (t *graphTarget) deliver(command *cobra.Command, drawings []drawing, areAll
 		}
 	} else if len(stale) > 0 {
 		for _, line := range stale {
-			fmt.Fprintln(command.OutOrStdout(), visible(line))
+			fmt.Fprintln(command.OutOrStdout(), termtext.Visible(line))
 		}
 		warn(command, "to draw them anew, run the same command without --check and with --format "+strings.Join(t.formats, ", then "))
 		if len(failures) == 0 {

@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/fsmaudit/fsmaudit/internal/termtext"
 	"github.com/fsmaudit/fsmaudit/internal/vettool"
 )
 
@@ -63,8 +64,6 @@ func run(ctx context.Context) (code exitCode) {
 	case err == nil, errors.As(err, &code):
 		return code
 	}
-	for line := range strings.Lines("fsmaudit: " + err.Error()) {
-		fmt.Fprintln(os.Stderr, visible(strings.TrimSuffix(line, "\n")))
-	}
+	fmt.Fprintln(os.Stderr, "fsmaudit:", termtext.VisibleLines(strings.TrimSpace(err.Error())))
 	return exitTrouble
 }

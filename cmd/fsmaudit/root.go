@@ -44,6 +44,7 @@ Exit codes: 0 done and clean, 1 findings, 2 wrong usage or unreadable input.`,
 		newDiffCommand(),
 		newGraphCommand(),
 		newReportCommand(),
+		newExplainCommand(),
 	)
 	return root
 }

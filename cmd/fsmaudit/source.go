@@ -13,6 +13,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/fsm/audit"
 	"github.com/fsmaudit/fsmaudit/internal/config"
 	"github.com/fsmaudit/fsmaudit/internal/scan"
+	"github.com/fsmaudit/fsmaudit/internal/termtext"
 	"github.com/fsmaudit/fsmaudit/reports"
 )
 
@@ -83,7 +84,7 @@ func runScan(command *cobra.Command, options scan.Options) (*scan.Result, error)
 }
 
 func warn(command *cobra.Command, message string) {
-	fmt.Fprintln(command.ErrOrStderr(), "fsmaudit:", visible(message))
+	fmt.Fprintln(command.ErrOrStderr(), "fsmaudit:", termtext.Visible(message))
 }
 
 func printProblems(stderr io.Writer, problems []reports.Problem) {
@@ -98,7 +99,7 @@ func printProblems(stderr io.Writer, problems []reports.Problem) {
 		} else if problem.Pos.File != "" {
 			place = problem.Pos.File
 		}
-		fmt.Fprintln(stderr, visible(place+": "+problem.Message))
+		fmt.Fprintln(stderr, termtext.Visible(place+": "+problem.Message))
 	}
 }
 
@@ -141,7 +142,7 @@ func (f *sourceFlags) complete(command *cobra.Command, paths []string, prefix st
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
-	names := slices.DeleteFunc(namesIn(result), func(name string) bool { return !strings.HasPrefix(name, prefix) || visible(name) != name })
+	names := slices.DeleteFunc(namesIn(result), func(name string) bool { return !strings.HasPrefix(name, prefix) || termtext.Visible(name) != name })
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 

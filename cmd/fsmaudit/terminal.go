@@ -3,11 +3,8 @@ package main
 import (
 	"fmt"
 	"os"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"golang.org/x/term"
 )
@@ -24,19 +21,6 @@ func isTerminal(file *os.File) bool {
 
 // wantsColour follows https://no-color.org.
 func wantsColour(file *os.File) bool { return isTerminal(file) && os.Getenv("NO_COLOR") == "" }
-
-// visible escapes what would steer a terminal.
-func visible(text string) string {
-	var shown strings.Builder
-	for _, char := range text {
-		if char != '\t' && (unicode.IsControl(char) || unicode.Is(unicode.Bidi_Control, char)) {
-			shown.WriteString(strings.Trim(strconv.QuoteRune(char), "'"))
-		} else {
-			shown.WriteRune(char)
-		}
-	}
-	return shown.String()
-}
 
 // A progress is one line on a terminal that says what a long run is doing.
 type progress struct {

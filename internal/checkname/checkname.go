@@ -38,3 +38,8 @@ func Validate(name string) error {
 	}
 	return fmt.Errorf("unknown check %q%s; the checks are %s", name, hint, strings.Join(All, ", "))
 }
+
+// URL returns the address of a check's manual.
+func URL(name string) string {
+	return "https://github.com/fsmaudit/fsmaudit/blob/main/docs/checks.md#" + name
+}

@@ -14,8 +14,6 @@ import (
 	"github.com/fsmaudit/fsmaudit/internal/suppress"
 )
 
-const manualURL = "https://github.com/fsmaudit/fsmaudit/blob/main/docs/checks.md"
-
 // Define completes a pass that has a Name and a Run. docFile is the source of
 // its doc.go, whose package comment from "NAME: " on becomes the pass's help.
 //
@@ -23,7 +21,7 @@ const manualURL = "https://github.com/fsmaudit/fsmaudit/blob/main/docs/checks.md
 // errors. It has no result and no facts, since it may be switched off.
 func Define(docFile string, analyzer *analysis.Analyzer) *analysis.Analyzer {
 	analyzer.Doc = extractHelp(docFile, analyzer.Name)
-	analyzer.URL = manualURL + "#" + analyzer.Name
+	analyzer.URL = checkname.URL(analyzer.Name)
 	analyzer.RunDespiteErrors = true
 	analyzer.Requires = append(analyzer.Requires, settings.Analyzer, commentsAnalyzer)
 	analyzer.Run = filtered(analyzer.Run)

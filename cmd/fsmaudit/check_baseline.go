@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fsmaudit/fsmaudit/internal/baseline"
+	"github.com/fsmaudit/fsmaudit/internal/config"
+	"github.com/fsmaudit/fsmaudit/internal/scan"
+	"github.com/fsmaudit/fsmaudit/internal/upward"
+)
+
+// baselineFlags say which baseline to use and whether to rewrite it.
+type baselineFlags struct {
+	path               string
+	none, write, prune bool
+}
+
+func (f *baselineFlags) register(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&f.path, "baseline", "", "accept the findings in `FILE` (default: the nearest "+baseline.FileName+")")
+	flags.BoolVar(&f.none, "no-baseline", false, "report accepted findings too")
+	flags.BoolVar(&f.write, "write-baseline", false, "accept all of today's findings, and drop stale entries")
+	flags.BoolVar(&f.prune, "prune-baseline", false, "drop stale entries, and accept nothing new")
+	command.MarkFlagsMutuallyExclusive("no-baseline", "write-baseline", "prune-baseline")
+	command.MarkFlagsMutuallyExclusive("no-baseline", "baseline")
+}
+
+// open returns nil where no baseline applies.
+func (f *baselineFlags) open(settings *config.Config) (*baseline.Baseline, error) {
+	dir, err := workingDir()
+	if err != nil || f.none {
+		return nil, err
+	}
+	path := cmp.Or(f.path, upward.Find(dir, baseline.FileName))
+	switch {
+	case path == "" && f.prune:
+		return nil, errors.New("there is no baseline to prune; --write-baseline makes one")
+	case path == "" && !f.write:
+		return nil, nil
+	case path == "":
+		path = filepath.Join(cmp.Or(settings.Dir, dir), baseline.FileName)
+	case !filepath.IsAbs(path):
+		path = filepath.Join(dir, path)
+	}
+	// Entries are relative to the folder, which must be spelled as scans spell it.
+	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		path = filepath.Join(folder, filepath.Base(path))
+	}
+	accepted, err := baseline.Read(path)
+	if f.write && errors.Is(err, fs.ErrNotExist) {
+		return &baseline.Baseline{Path: path}, nil
+	}
+	return accepted, err
+}
+
+// apply returns the findings that are not accepted.
+func (f *baselineFlags) apply(command *cobra.Command, accepted *baseline.Baseline, result *scan.Result, settings *config.Config) ([]scan.Finding, error) {
+	if accepted == nil {
+		return result.Findings, nil
+	}
+	comparison := accepted.Compare(result, settings.Enabled)
+	if !f.write && !f.prune {
+		for _, entry := range comparison.Stale {
+			warn(command, fmt.Sprintf("stale baseline entry (--prune-baseline drops it): %s in %s, %s", entry.Check, cmp.Or(entry.Symbol, "no function"), entry.File))
+		}
+		return comparison.New, nil
+	}
+	accepted.Entries = comparison.Kept
+	if f.write {
+		accepted.Entries, comparison.New = append(accepted.Entries, comparison.NewEntries...), nil
+	}
+	if err := accepted.Write(); err != nil {
+		return nil, err
+	}
+	name, err := filepath.Rel(result.Dir, accepted.Path)
+	if err != nil {
+		name = accepted.Path
+	}
+	warn(command, fmt.Sprintf("%s holds %s: %d added, %d dropped", name, counted(len(accepted.Entries), "finding"), len(accepted.Entries)-len(comparison.Kept), len(comparison.Stale)))
+	return comparison.New, nil
+}

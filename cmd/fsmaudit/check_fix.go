@@ -1,0 +1,60 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/spf13/cobra"
+
+	"github.com/fsmaudit/fsmaudit/internal/atomicfile"
+	"github.com/fsmaudit/fsmaudit/internal/fix"
+	"github.com/fsmaudit/fsmaudit/internal/scan"
+)
+
+// applyFixes repairs what it can, and returns the findings that are left.
+func applyFixes(command *cobra.Command, findings []scan.Finding) ([]scan.Finding, error) {
+	changes, left, err := fix.Plan(findings)
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range changes {
+		if err := atomicfile.Write(change.File, change.After); err != nil {
+			return nil, err
+		}
+	}
+	if len(changes) > 0 {
+		warn(command, fmt.Sprintf("fixed %d of %s", len(findings)-len(left), counted(len(findings), "finding")))
+	}
+	return left, nil
+}
+
+// previewFixes prints the repairs as a patch that applies in dir.
+func previewFixes(command *cobra.Command, output *outputFlags, dir string, findings []scan.Finding) error {
+	changes, left, err := fix.Plan(findings)
+	if err != nil {
+		return err
+	}
+	if len(left) > 0 {
+		warn(command, fmt.Sprintf("no certain repair for %s; check without --diff lists them", counted(len(left), "finding")))
+	}
+	return output.write(command, func(w io.Writer) error {
+		for _, change := range changes {
+			name, err := filepath.Rel(dir, change.File)
+			if err != nil {
+				return err
+			}
+			name = filepath.ToSlash(name)
+			fmt.Fprint(w, udiff.Unified("a/"+name, "b/"+name, string(change.Before), string(change.After)))
+		}
+		return nil
+	})
+}
+
+func counted(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}

@@ -51,10 +51,3 @@ func previewFixes(command *cobra.Command, output *outputFlags, dir string, findi
 		return nil
 	})
 }
-
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
-}

@@ -121,13 +121,50 @@ func (f *funcFamily) reachesCell(value inspector.Cursor) bool {
 	return false
 }
 
-// helperCalls yields a function's calls of the package's other functions, if these can choose a state for it.
+// helperLevels is how many calls may lie between a state and the choice of its successor.
+const helperLevels = 4
+
+// findHelpers works out which functions choose a state on behalf of another.
+func (f *funcFamily) findHelpers() {
+	f.choices, f.isHelper = map[*code.Func][]*code.Func{}, map[*code.Func]bool{}
+	canHelp := func(fn *code.Func) bool {
+		return f.choices[fn] != nil || !f.isState[fn] && !isInitializer(fn) && !f.drives(fn)
+	}
+	var level []*code.Func
+	for _, fn := range f.pkg.Funcs() {
+		if len(f.mentions[fn]) > 0 && canHelp(fn) {
+			level = append(level, fn)
+			for _, m := range f.mentions[fn] {
+				f.choices[fn] = append(f.choices[fn], m.state)
+			}
+		}
+	}
+	for range helperLevels {
+		var next []*code.Func
+		for _, fn := range level {
+			for _, caller := range f.pkg.Callers(fn) {
+				if all := unique(slices.Concat(f.choices[caller], f.choices[fn])); len(all) > len(f.choices[caller]) && canHelp(caller) {
+					f.choices[caller], next = all, append(next, caller)
+				}
+			}
+		}
+		level = unique(next)
+	}
+	for queue := slices.Clone(f.states); len(queue) > 0; queue = queue[1:] {
+		for _, helper := range f.helperCalls(queue[0]) {
+			if !f.isHelper[helper] {
+				f.isHelper[helper], queue = true, append(queue, helper)
+			}
+		}
+	}
+}
+
+// helperCalls yields a function's calls of functions that have choices.
 func (f *funcFamily) helperCalls(fn *code.Func) iter.Seq2[*ast.CallExpr, *code.Func] {
 	return func(yield func(*ast.CallExpr, *code.Func) bool) {
 		for at := range fn.Cursor.Preorder((*ast.CallExpr)(nil)) {
 			call := at.Node().(*ast.CallExpr)
-			helper := f.pkg.FuncOf(f.pkg.Callee(call))
-			if helper != nil && !f.isState[helper] && !isInitializer(helper) && !f.drives(helper) && !yield(call, helper) {
+			if helper := f.pkg.FuncOf(f.pkg.Callee(call)); f.choices[helper] != nil && !yield(call, helper) {
 				return
 			}
 		}
@@ -136,17 +173,11 @@ func (f *funcFamily) helperCalls(fn *code.Func) iter.Seq2[*ast.CallExpr, *code.F
 
 // drives reports whether a function runs whatever state is current. A state that calls it starts a machine of its own.
 func (f *funcFamily) drives(fn *code.Func) bool {
-	drives, ok := f.drivers[fn]
-	if ok {
-		return drives
-	}
 	for at := range fn.Cursor.Preorder((*ast.CallExpr)(nil)) {
 		v := f.pkg.Var(at.Node().(*ast.CallExpr).Fun)
 		if v != nil && (v == f.cell || f.returned != nil && v.Kind() != types.ParamVar && f.isOfFamily(v.Type())) {
-			drives = true
-			break
+			return true
 		}
 	}
-	f.drivers[fn] = drives
-	return drives
+	return false
 }

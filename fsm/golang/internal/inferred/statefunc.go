@@ -26,8 +26,9 @@ type funcFamily struct {
 	isState map[*code.Func]bool
 	// mentions are where a state is named as a successor, by function.
 	mentions map[*code.Func][]mention
-	drivers  map[*code.Func]bool
-	reached  map[*code.Func][]*code.Func // the states that each helper can choose
+	// choices are the states that each function other than a state can make the next.
+	choices  map[*code.Func][]*code.Func
+	isHelper map[*code.Func]bool // it has choices, and a state calls it
 }
 
 // A mention is a place that makes a state the next one.
@@ -96,7 +97,7 @@ func (f *funcFamily) draft() *draft {
 		return nil
 	}
 	d := &draft{style: fsm.StateFunc}
-	f.reached, f.drivers = map[*code.Func][]*code.Func{}, map[*code.Func]bool{}
+	f.findHelpers()
 	reader := eventReader{f.pkg, func(ast.Expr) bool { return false }}
 	for _, state := range f.states {
 		add := func(to *code.Func, site token.Pos) {
@@ -112,7 +113,7 @@ func (f *funcFamily) draft() *draft {
 			add(m.state, m.at.Node().Pos())
 		}
 		for call, helper := range f.helperCalls(state) {
-			for _, to := range f.choices(helper) {
+			for _, to := range f.choices[helper] {
 				add(to, call.Pos())
 			}
 		}
@@ -126,19 +127,18 @@ func (f *funcFamily) draft() *draft {
 func (f *funcFamily) addEntries(d *draft) {
 	var resets []string
 	for _, fn := range append([]*code.Func{nil}, f.pkg.Funcs()...) {
-		if _, isHelper := f.reached[fn]; f.isState[fn] || isHelper && !f.isCalledFromOutside(fn) {
+		if f.isState[fn] || f.isHelper[fn] && !f.isCalledFromOutside(fn) {
 			continue
 		}
 		for _, m := range f.mentions[fn] {
-			_, isHelper := f.reached[fn]
 			reference := f.pkg.Reference(m.at)
 			switch {
 			case f.pkg.IsCalled(m.at) && f.cell != nil:
 			case fn == nil || isInitializer(fn) || reference.ParentEdgeKind() == edge.KeyValueExpr_Value || !f.isStoredInField(reference):
-				if !isHelper {
+				if !f.isHelper[fn] {
 					d.initial = append(d.initial, m.state.Name)
 				}
-			case !isHelper || isReset(fn):
+			case !f.isHelper[fn] || isReset(fn):
 				d.arrows = append(d.arrows, arrow{fsm.AnyState, m.state.Name, event{name: fn.Name}, m.at.Node().Pos(), false})
 				if isReset(fn) {
 					resets = append(resets, m.state.Name)
@@ -157,11 +157,7 @@ func isReset(fn *code.Func) bool {
 }
 
 func (f *funcFamily) isCalledFromOutside(helper *code.Func) bool {
-	return helper.Object != nil && slices.ContainsFunc(f.pkg.Uses(helper.Object), func(use inspector.Cursor) bool {
-		caller := f.pkg.FuncAt(use.Node().Pos())
-		_, isHelper := f.reached[caller]
-		return !isHelper && !f.isState[caller]
-	})
+	return slices.ContainsFunc(f.pkg.Callers(helper), func(caller *code.Func) bool { return !f.isHelper[caller] && !f.isState[caller] })
 }
 
 // isStoredInField reports whether a state is given to a field or global, directly or through a setter.
@@ -172,30 +168,6 @@ func (f *funcFamily) isStoredInField(reference inspector.Cursor) bool {
 	}
 	v := f.pkg.Var(assign.Lhs[min(reference.ParentEdgeIndex(), len(assign.Lhs)-1)])
 	return v != nil && !code.IsLocal(v)
-}
-
-// choices returns the states that a helper, or one that it calls, can make the next.
-func (f *funcFamily) choices(helper *code.Func) []*code.Func {
-	if states := f.reached[helper]; states != nil {
-		return states
-	}
-	states := []*code.Func{}
-	queue, queued := []*code.Func{helper}, map[*code.Func]bool{helper: true}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if _, ok := f.reached[queue[0]]; !ok {
-			f.reached[queue[0]] = nil
-		}
-		for _, m := range f.mentions[queue[0]] {
-			states = append(states, m.state)
-		}
-		for _, next := range f.helperCalls(queue[0]) {
-			if !queued[next] {
-				queued[next], queue = true, append(queue, next)
-			}
-		}
-	}
-	f.reached[helper] = append([]*code.Func{}, unique(states)...)
-	return f.reached[helper]
 }
 
 // unknownStates returns the stores and returns of a function literal or of a value from outside.

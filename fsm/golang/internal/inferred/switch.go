@@ -39,9 +39,6 @@ func variableMachine(pkg *code.Package, v *types.Var, owner *types.TypeName) *dr
 		return nil
 	}
 	result := flow.Analyze(pkg, flow.Domain{Cells: []*types.Var{v}, Owner: owner, Type: v.Type()})
-	if result.Arithmetic {
-		return nil
-	}
 	d := constantDraft(pkg, result, true)
 	d.takeInitializers(pkg)
 	strength := namingOf(v, owner)
@@ -78,6 +75,8 @@ func isMachine(s shape, strength naming, isLocal bool, result *flow.Result) bool
 	switch {
 	case s.targets < 2:
 		return false
+	case result.Arithmetic && (literals > 0 || s.guardedSources < minUnnamedSources):
+		return false // a counter or a set of bits
 	case strength == unnamed || literals > 1:
 		return s.states >= 3 && s.guardedSources >= minUnnamedSources && s.selective >= minUnnamedSources && s.onward
 	case s.states == 2:

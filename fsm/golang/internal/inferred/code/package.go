@@ -23,6 +23,7 @@ type Package struct {
 	funcs     []*Func // by position
 	byObject  map[*types.Func]*Func
 	constants map[*types.TypeName][]*types.Const
+	callers   map[*Func][]*Func
 	uses      map[types.Object][]inspector.Cursor
 	// dispatched holds the names of the methods that are used through an interface.
 	dispatched map[string]bool
@@ -131,6 +132,22 @@ func (p *Package) Uses(object types.Object) []inspector.Cursor {
 	return p.uses[object]
 }
 
+// Callers returns the functions that call fn by name, each once.
+func (p *Package) Callers(fn *Func) []*Func {
+	callers, ok := p.callers[fn]
+	if ok || fn.Object == nil {
+		return callers
+	}
+	for _, use := range p.Uses(fn.Object) {
+		// The uses in one function are adjacent.
+		if caller := p.FuncAt(use.Node().Pos()); caller != nil && p.IsCalled(use) && (len(callers) == 0 || callers[len(callers)-1] != caller) {
+			callers = append(callers, caller)
+		}
+	}
+	p.callers[fn] = callers
+	return callers
+}
+
 // IsDispatched reports whether a method may be called through an interface.
 func (p *Package) IsDispatched(fn *Func) bool {
 	p.indexUses()
@@ -155,6 +172,7 @@ func (p *Package) indexUses() {
 	if p.uses != nil {
 		return
 	}
+	p.callers = map[*Func][]*Func{}
 	p.uses, p.dispatched = map[types.Object][]inspector.Cursor{}, map[string]bool{}
 	for at := range p.Root.Preorder((*ast.Ident)(nil)) {
 		switch object := p.Info.Uses[at.Node().(*ast.Ident)].(type) {

@@ -12,8 +12,8 @@ import (
 
 const (
 	// maxSteps bounds the work on one root, and maxTotalSteps that on one domain.
-	maxSteps      = 300_000
-	maxTotalSteps = 3_000_000
+	maxSteps      = 100_000
+	maxTotalSteps = 1_000_000
 	// maxStates is the most states that are told apart.
 	maxStates = 128
 	// maxRounds bounds the search for states that only a later round writes.
@@ -27,15 +27,18 @@ type analysis struct {
 	enum  *types.TypeName // the type of the states' constants, if they have one
 
 	// What can matter.
-	marks                       []token.Pos
-	writerList                  []*code.Func
-	writers, readers, outermost map[*code.Func]bool
-	globals                     []ast.Expr
-	naming                      map[*code.Func]bool
-	lifetimes                   map[*code.Func]*lifetimes
+	marks                              []token.Pos
+	writerList                         []*code.Func
+	writers, readers, mayWrite, isRoot map[*code.Func]bool
+	globals                            []ast.Expr
+	naming                             map[*code.Func]bool
+	inert                              map[ast.Stmt]bool
+	caseTables                         map[*ast.SwitchStmt]*caseTable
+	lifetimes                          map[*code.Func]*lifetimes
 
 	// What holds for all rounds.
 	bindings  map[binding]*binding
+	byValue   map[constant.Value]*State // in front of constants; equal values may be different keys
 	constants map[string]*State
 	kinds     map[*types.TypeName]*State
 	seen      list[*State]
@@ -65,17 +68,20 @@ type findings struct {
 
 func newAnalysis(pkg *code.Package, domain Domain) *analysis {
 	a := &analysis{
-		Domain:    domain,
-		pkg:       pkg,
-		local:     len(domain.Cells) > 0 && code.IsLocal(domain.Cells[0]),
-		naming:    map[*code.Func]bool{},
-		lifetimes: map[*code.Func]*lifetimes{},
-		bindings:  map[binding]*binding{},
-		constants: map[string]*State{},
-		kinds:     map[*types.TypeName]*State{},
-		tests:     map[token.Pos]bool{},
-		expected:  map[token.Pos]*list[*State]{},
-		running:   map[*ast.BlockStmt]bool{},
+		Domain:     domain,
+		pkg:        pkg,
+		local:      len(domain.Cells) > 0 && code.IsLocal(domain.Cells[0]),
+		naming:     map[*code.Func]bool{},
+		lifetimes:  map[*code.Func]*lifetimes{},
+		inert:      map[ast.Stmt]bool{},
+		caseTables: map[*ast.SwitchStmt]*caseTable{},
+		bindings:   map[binding]*binding{},
+		byValue:    map[constant.Value]*State{},
+		constants:  map[string]*State{},
+		kinds:      map[*types.TypeName]*State{},
+		tests:      map[token.Pos]bool{},
+		expected:   map[token.Pos]*list[*State]{},
+		running:    map[*ast.BlockStmt]bool{},
 	}
 	if code.IsEnum(domain.Type) {
 		a.enum = code.TypeName(domain.Type)
@@ -93,7 +99,10 @@ func Analyze(pkg *code.Package, domain Domain) *Result {
 			return &Result{}
 		}
 		a.settleStates()
-		if len(a.seen.items) == len(a.alphabet) || len(a.seen.items) < 2 || a.isNumber {
+		if len(a.seen.items) < 2 {
+			return &Result{}
+		}
+		if len(a.seen.items) == len(a.alphabet) {
 			break
 		}
 		a.alphabet = slices.Clone(a.seen.items)
@@ -111,10 +120,15 @@ func (a *analysis) startRound() {
 func (a *analysis) runRound() {
 	a.startRound()
 	a.runGlobals()
+	roots := a.roots()
+	a.isRoot = map[*code.Func]bool{}
+	for _, r := range roots {
+		a.isRoot[r.fn] = r.in == nil
+	}
 	for _, entry := range a.Entries {
 		a.runEntry(entry)
 	}
-	for _, r := range a.roots() {
+	for _, r := range roots {
 		for _, e := range a.runRoot(r.fn.Signature, r.fn.Body, path{cell: cell{state: r.in, entered: r.in, guarded: r.in != nil}}) {
 			if result := e.results.lookup(0); result.kind == made && result.state == nil && a.zero != nil && a.isConstructor(r.fn) {
 				a.initial.add(a.zero)

@@ -95,7 +95,13 @@ func (a *analysis) isWorthTracking(t types.Type, v value) bool {
 	return true
 }
 
-func (a *analysis) isStateValue(v value) bool { return v.copied || a.seen.has[v.state] }
+// isStateValue tells a state from another constant that has the same number.
+func (a *analysis) isStateValue(v value) bool {
+	if v.copied || v.kind != known {
+		return v.copied
+	}
+	return a.seen.has[v.state] && (v.name == nil || v.name == v.state.Object) || v.name != nil && a.isStateType(v.name.Type()) && code.IsEnum(v.name.Type())
+}
 
 // update runs x++ or x op= v.
 func (a *analysis) update(p path, target ast.Expr, op token.Token, by value) []path {

@@ -127,7 +127,7 @@ func (a *analysis) skip(t tuple, call *ast.CallExpr, callee types.Object) []tupl
 	case code.IsError(resultType) && (name == "New" || strings.Contains(strings.ToLower(name), "err") && len(call.Args) > 0):
 		result.kind = notNil
 	}
-	waits := !isBuiltin && (!isStatic || code.IsAbstract(method) || blocking[name] || a.writers[a.pkg.FuncOf(callee)])
+	waits := !isBuiltin && (!isStatic || code.IsAbstract(method) || blocking[name] || a.mayWrite[a.pkg.FuncOf(callee)])
 	var results []tuple
 	for _, p := range paths {
 		if waits {
@@ -214,6 +214,13 @@ func (a *analysis) enter(t tuple, call *ast.CallExpr, fn *code.Func, operands []
 	}
 	variables := a.bindInputs(nil, fn.Signature, t.values, call.Ellipsis.IsValid())
 	var results []tuple
+	if !a.writers[fn] && code.IsBool(a.pkg.TypeOf(call)) {
+		for _, v := range t.values {
+			if a.isStateValue(v) && !v.copied {
+				a.expect(call.Pos(), v.state) // is(Running)
+			}
+		}
+	}
 	for _, p := range a.refresh(t.path, call.Pos()) {
 		inner, isPassed := a.pass(p.cell, fn, operands, t.values)
 		var seen list[exit]
@@ -238,16 +245,31 @@ func (a *analysis) invoke(call invocation) []exit {
 		return exits
 	}
 	a.running[call.fn.Body] = true
-	exits := a.run(call.start, call.fn.Signature, call.fn.Body, call.caller)
+	var exits list[exit]
+	for _, e := range a.run(call.start, call.fn.Signature, call.fn.Body, call.caller) {
+		exits.add(exit{path: path{cell: e.cell}, results: a.withoutReadSites(e.results)})
+	}
 	delete(a.running, call.fn.Body)
-	a.invoked[call] = exits
-	return exits
+	a.invoked[call] = exits.items
+	return exits.items
+}
+
+// withoutReadSites forgets where copies of the state were read: to the caller that is the call.
+func (a *analysis) withoutReadSites(results *binding) *binding {
+	if results == nil {
+		return nil
+	}
+	v := results.value
+	if v.copied {
+		v.site = token.NoPos
+	}
+	return a.cons(results.key, v, a.withoutReadSites(results.next))
 }
 
 // pass returns what a callee knows of the state, and whether it is about the caller's object.
 func (a *analysis) pass(c cell, fn *code.Func, operands []ast.Expr, values []value) (cell, bool) {
 	// Only a setter's write belongs to the caller's switch.
-	if !slices.ContainsFunc(values, func(v value) bool { return a.seen.has[v.state] && !v.copied }) {
+	if !slices.ContainsFunc(values, func(v value) bool { return a.isStateValue(v) && !v.copied }) {
 		c.entered = nil
 	}
 	hasAddress := slices.ContainsFunc(values, func(v value) bool { return v.kind == address })

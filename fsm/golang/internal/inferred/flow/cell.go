@@ -62,6 +62,13 @@ func (a *analysis) refresh(p path, read token.Pos) []path {
 	return paths
 }
 
+func (a *analysis) expect(read token.Pos, state *State) {
+	if a.expected[read] == nil {
+		a.expected[read] = &list[*State]{}
+	}
+	a.expected[read].add(state)
+}
+
 // noteTest records that a copy of the state is compared with a constant.
 func (a *analysis) noteTest(p path, copied, other value) path {
 	if !copied.copied || other.copied || other.kind != known {
@@ -69,10 +76,9 @@ func (a *analysis) noteTest(p path, copied, other value) path {
 	}
 	a.admit(other)
 	a.tests[other.site] = true
-	if a.expected[copied.site] == nil {
-		a.expected[copied.site] = &list[*State]{}
+	if a.frame.contains(other.site) {
+		a.expect(copied.site, other.state)
 	}
-	a.expected[copied.site].add(other.state)
 	if copied.state == p.state {
 		p.guarded = true
 		if p.entered != nil {
@@ -81,6 +87,9 @@ func (a *analysis) noteTest(p path, copied, other value) path {
 	}
 	return p
 }
+
+// someState is what the first round leaves in the cell, as it need not tell states apart.
+var someState = &State{}
 
 // write stores a value in the cell.
 func (a *analysis) write(p path, v value, at token.Pos) path {
@@ -107,6 +116,7 @@ func (a *analysis) write(p path, v value, at token.Pos) path {
 		}
 	case v.kind == computed:
 		a.isNumber = true
+		a.gaps.add(Gap{at, UnknownWrite})
 	case v.kind == delegated || v.kind == unset || v.kind == isNil || v.copied:
 	case making:
 		a.gaps.add(Gap{at, UnknownInitial})
@@ -114,10 +124,13 @@ func (a *analysis) write(p path, v value, at token.Pos) path {
 		a.gaps.add(Gap{at, UnknownWrite})
 	}
 	p.state, p.guarded, p.stale, p.fresh = nil, false, false, making
-	if v.kind == known {
-		p.state = v.state
-	} else {
+	switch {
+	case v.kind != known:
 		p.fresh = false
+	case len(a.alphabet) == 0:
+		p.state = someState
+	default:
+		p.state = v.state
 	}
 	return p
 }

@@ -46,6 +46,10 @@ func (a *analysis) eval(p path, expr ast.Expr) []outcome {
 }
 
 func (a *analysis) constant(expr ast.Expr) (value, bool) {
+	switch expr.(type) {
+	case *ast.FuncLit, *ast.CompositeLit, *ast.StarExpr, *ast.IndexExpr:
+		return value{}, false
+	}
 	typed, name := a.pkg.Info.Types[expr], a.pkg.Const(expr)
 	v := typed.Value
 	if name != nil {

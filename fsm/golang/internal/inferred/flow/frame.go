@@ -55,9 +55,12 @@ func (f *frame) takeLabeled(keyword token.Token, label string) []path {
 
 // lifetimes says, for the variables of a function and its literals, how long their values matter.
 type lifetimes struct {
-	lastUse map[token.Pos]token.Pos // by declaration
-	shared  map[token.Pos]bool      // assigned by a literal that may run at any time
+	start, end token.Pos
+	lastUse    map[token.Pos]token.Pos // by declaration
+	shared     map[token.Pos]bool      // assigned by a literal that may run at any time
 }
+
+func (l *lifetimes) contains(pos token.Pos) bool { return l.start <= pos && pos < l.end }
 
 func (l *lifetimes) isLive(declared, at token.Pos) bool { return at <= l.lastUse[declared] }
 
@@ -65,13 +68,15 @@ func (a *analysis) lifetimesOf(fn *code.Func) *lifetimes {
 	if l := a.lifetimes[fn]; l != nil {
 		return l
 	}
-	l := &lifetimes{map[token.Pos]token.Pos{}, map[token.Pos]bool{}}
+	l := &lifetimes{fn.Body.Pos(), fn.Body.End(), map[token.Pos]token.Pos{}, map[token.Pos]bool{}}
 	a.lifetimes[fn] = l
-	end, hasGoto := fn.Body.End(), false
+	end, backward := fn.Body.End(), token.NoPos // the last goto that jumps back
 	for at := range fn.Cursor.Preorder((*ast.Ident)(nil), (*ast.BranchStmt)(nil), (*ast.DeferStmt)(nil)) {
 		switch node := at.Node().(type) {
 		case *ast.BranchStmt:
-			hasGoto = hasGoto || node.Tok == token.GOTO
+			if label := a.pkg.Info.Uses[node.Label]; node.Tok == token.GOTO && label != nil && label.Pos() < node.Pos() {
+				backward = node.End()
+			}
 		case *ast.DeferStmt:
 			l.lastUse[node.Pos()] = end
 		case *ast.Ident:
@@ -85,10 +90,8 @@ func (a *analysis) lifetimesOf(fn *code.Func) *lifetimes {
 			}
 		}
 	}
-	if hasGoto {
-		for declared := range l.lastUse {
-			l.lastUse[declared] = end
-		}
+	for declared, last := range l.lastUse {
+		l.lastUse[declared] = max(last, backward)
 	}
 	return l
 }
@@ -129,10 +132,10 @@ func (a *analysis) run(p path, signature *types.Signature, body *ast.BlockStmt, 
 		a.frame.depth = outer.depth + 1
 	}
 	defer func() { a.frame = outer }()
-	a.visited[body] = true
 	for _, p := range a.block([]path{p}, body.List) {
 		a.leave(p, &ast.ReturnStmt{Return: body.Rbrace})
 	}
+	a.visited[body] = a.visited[body] || !a.exhausted() || outer == nil
 	return a.frame.exits.items
 }
 

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 )
 
@@ -115,7 +116,7 @@ func (a *analysis) merge(paths []path, at token.Pos) []path {
 	if variants > maxVariants+4*len(a.alphabet) {
 		for i := range paths {
 			paths[i].variables = a.filter(paths[i].variables, func(b *binding) bool {
-				return b.value.copied || b.value.kind == address || b.value.kind == closure || a.seen.has[b.value.state]
+				return b.value.kind == address || b.value.kind == closure || a.isStateValue(b.value)
 			})
 		}
 		paths, _ = a.join(paths)
@@ -130,31 +131,50 @@ func (a *analysis) join(paths []path) (joined []path, variants int) {
 		entered   *State
 		fresh     bool
 	}
+	// Paths in one state differ at most in their subject and flags.
 	type member struct {
-		group
+		group int
 		state *State
 	}
-	var distinct list[path]
-	members, coverage := map[member]bool{}, map[group]int{}
-	for _, p := range paths {
-		g := group{p.variables, p.entered, p.fresh}
-		if m := (member{g, p.state}); distinct.add(p) && !members[m] {
-			members[m] = true
-			coverage[g]++
-		}
+	type coverage struct {
+		states      int
+		isAny, done bool
 	}
-	done := map[group]bool{}
-	for _, p := range distinct.items {
-		g := group{p.variables, p.entered, p.fresh}
+	var covered []coverage
+	groups, members := make(map[group]int), make(map[member]int, len(paths))
+	kept, groupOf := make([]path, 0, len(paths)), make([]int, 0, len(paths))
+	for _, p := range paths {
+		g, ok := groups[group{p.variables, p.entered, p.fresh}]
+		if !ok {
+			g, covered = len(covered), append(covered, coverage{})
+			groups[group{p.variables, p.entered, p.fresh}] = g
+		}
+		i, ok := members[member{g, p.state}]
+		if ok && kept[i].subject == p.subject {
+			kept[i].guarded, kept[i].stale = kept[i].guarded || p.guarded, kept[i].stale || p.stale
+			continue
+		}
+		if !ok {
+			members[member{g, p.state}] = len(kept)
+			covered[g].states++
+			covered[g].isAny = covered[g].isAny || p.state == nil
+		} else if slices.Contains(kept[i:], p) {
+			continue
+		}
+		kept, groupOf = append(kept, p), append(groupOf, g)
+	}
+	joined = kept[:0]
+	for i, p := range kept {
+		c := &covered[groupOf[i]]
 		// Where the cell is a local variable the states are exact, and "any" would blur them.
-		isAny := members[member{g, nil}] || !a.local && len(a.alphabet) > 1 && coverage[g] >= len(a.alphabet)
+		isAny := c.isAny || !a.local && len(a.alphabet) > 1 && c.states >= len(a.alphabet)
 		switch {
 		case !isAny || p.fresh || p.entered != nil:
 			joined = append(joined, p)
-		case !done[g]:
-			done[g] = true
+		case !c.done:
+			c.done = true
 			joined = append(joined, path{variables: p.variables})
 		}
 	}
-	return joined, len(coverage)
+	return joined, len(covered)
 }

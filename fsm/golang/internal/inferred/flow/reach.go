@@ -5,7 +5,6 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
@@ -17,19 +16,16 @@ const (
 	readerLevels = 2
 )
 
-// A root is a function that is run for its own sake.
-type root struct {
-	fn *code.Func
-	in *State // nil for any
-}
-
 // findFunctions works out which functions can matter, and the positions in them that do.
 func (a *analysis) findFunctions() {
 	var writers, readers list[*code.Func]
+	informed := map[*code.Func]bool{}
 	for _, cell := range a.Cells {
 		for _, use := range a.pkg.Uses(cell) {
 			a.marks = append(a.marks, use.Node().Pos())
-			switch fn := a.pkg.FuncAt(use.Node().Pos()); {
+			fn := a.pkg.FuncAt(use.Node().Pos())
+			informed[fn] = true
+			switch {
 			case fn == nil:
 				a.noteGlobalLiteral(use)
 			case a.local, a.pkg.MayWrite(use):
@@ -39,17 +35,90 @@ func (a *analysis) findFunctions() {
 			}
 		}
 	}
-	if !a.local {
-		for _, fn := range a.pkg.Funcs() {
-			if len(writers.items) > 0 && a.isConstructor(fn) {
-				writers.add(fn)
+	if !a.local && len(writers.items) > 0 {
+		a.addCallers(&readers, readerLevels, a.canTell)
+		for _, reader := range readers.items {
+			for _, caller := range a.pkg.Callers(reader) {
+				informed[caller] = true
 			}
 		}
-		a.outermost = a.addCallers(&writers, writerLevels, func(*code.Func) bool { return true })
-		a.addCallers(&readers, readerLevels, a.canTell)
+		for _, entry := range a.Entries {
+			informed[entry.Func] = true
+		}
+		writers = a.withInformedCallers(writers, informed)
 	}
 	a.writerList, a.writers, a.readers = writers.items, writers.has, readers.has
+	for _, fn := range slices.Concat(writers.items, readers.items) {
+		for _, use := range a.uses(fn) {
+			a.marks = append(a.marks, use.Node().Pos())
+		}
+	}
 	slices.Sort(a.marks)
+}
+
+// withInformedCallers adds to the functions that write the cell those callers
+// that know something of the state, and the functions that only they reach.
+// Any other caller would just show that a write can happen in any state.
+func (a *analysis) withInformedCallers(direct list[*code.Func], informed map[*code.Func]bool) list[*code.Func] {
+	var all, setters list[*code.Func]
+	for _, fn := range direct.items {
+		if all.add(fn); a.takesState(fn) {
+			setters.add(fn)
+		}
+	}
+	a.addCallers(&setters, writerLevels, a.takesState)
+	for _, setter := range setters.items {
+		for _, caller := range a.pkg.Callers(setter) {
+			informed[caller] = true
+			all.add(caller)
+		}
+	}
+	for _, fn := range a.pkg.Funcs() {
+		if a.isConstructor(fn) {
+			informed[fn] = true
+			all.add(fn)
+		}
+	}
+	// A function that calls two writers knows the state that the first one leaves.
+	calls := map[*code.Func]int{}
+	for _, fn := range all.items {
+		for _, caller := range a.pkg.Callers(fn) {
+			calls[caller]++
+			informed[caller] = informed[caller] || calls[caller] > 1
+		}
+	}
+	a.addCallers(&all, writerLevels, func(*code.Func) bool { return true })
+	dropped := map[*code.Func]bool{}
+	for changed := true; changed; {
+		changed = false
+		for _, fn := range slices.Backward(all.items) {
+			isLost := func(caller *code.Func) bool { return !all.has[caller] || dropped[caller] }
+			if !informed[fn] && !dropped[fn] && (a.isEntryPoint(fn) || slices.ContainsFunc(a.pkg.Callers(fn), isLost)) {
+				dropped[fn], changed = true, true
+			}
+		}
+	}
+	var kept list[*code.Func]
+	for _, fn := range all.items {
+		if !dropped[fn] {
+			kept.add(fn)
+		}
+	}
+	a.mayWrite = all.has
+	return kept
+}
+
+// takesState reports whether a parameter may carry a state, or its name.
+func (a *analysis) takesState(fn *code.Func) bool {
+	for param := range fn.Signature.Params().Variables() {
+		t := param.Type()
+		isBoxed := !code.IsScalar(a.Type) && a.Kinds == nil
+		if a.isStateType(t) || code.IsInvalid(t) && code.IsInvalid(a.Type) || code.IsEnum(t) && !code.IsEnum(a.Type) ||
+			code.IsScalar(t) && (isBoxed || a.Kinds != nil || code.HasWord(param.Name(), "state", "to", "next")) {
+			return true
+		}
+	}
+	return false
 }
 
 // isConstructor reports whether a function is named as one that makes the cell's struct.
@@ -58,26 +127,20 @@ func (a *analysis) isConstructor(fn *code.Func) bool {
 	return a.Owner != nil && results.Len() > 0 && code.TypeName(results.At(0).Type()) == a.Owner && code.StartsWithWord(fn.Name, "new")
 }
 
-// addCallers adds callers for some levels, and returns the last level.
-func (a *analysis) addCallers(funcs *list[*code.Func], levels int, wanted func(*code.Func) bool) map[*code.Func]bool {
+// addCallers adds the wanted callers of functions, and theirs, for some levels.
+func (a *analysis) addCallers(funcs *list[*code.Func], levels int, wanted func(*code.Func) bool) {
 	done := 0
 	for range levels {
 		level := funcs.items[done:]
 		done = len(funcs.items)
 		for _, fn := range level {
-			for _, use := range a.uses(fn) {
-				a.marks = append(a.marks, use.Node().Pos())
-				if caller := a.pkg.FuncAt(use.Node().Pos()); caller != nil && a.pkg.IsCalled(use) && wanted(caller) {
+			for _, caller := range a.pkg.Callers(fn) {
+				if wanted(caller) {
 					funcs.add(caller)
 				}
 			}
 		}
 	}
-	last := map[*code.Func]bool{}
-	for _, fn := range funcs.items[done:] {
-		last[fn] = true
-	}
-	return last
 }
 
 func (a *analysis) uses(fn *code.Func) []inspector.Cursor {
@@ -126,11 +189,16 @@ func panicGuard(statement ast.Stmt) ast.Expr {
 
 // follows reports whether the body of a call is run.
 func (a *analysis) follows(fn *code.Func, operands []value) bool {
-	if a.writers[fn] && !a.local || a.readers[fn] {
+	if a.writers[fn] && !a.local {
+		// A root is run in every state anyway. Following it adds only the state
+		// that it leaves, which is worth the cost if it is small.
+		return !a.isRoot[fn] || a.takesState(fn) || !a.isLarge(fn)
+	}
+	if a.readers[fn] {
 		return true
 	}
 	for _, v := range operands {
-		if v.kind == address || (v.copied || a.seen.has[v.state] && v.name != nil) && a.canTell(fn) {
+		if v.kind == address || (v.copied || v.name != nil) && a.isStateValue(v) && a.canTell(fn) {
 			return true
 		}
 	}
@@ -142,6 +210,13 @@ func (a *analysis) follows(fn *code.Func, operands []value) bool {
 		}
 	}
 	return false
+}
+
+// isLarge reports whether a function uses the cell, or functions that do, in many places.
+func (a *analysis) isLarge(fn *code.Func) bool {
+	first, _ := slices.BinarySearch(a.marks, fn.Body.Pos())
+	end, _ := slices.BinarySearch(a.marks, fn.Body.End())
+	return end-first > 6 || a.frame.depth > 1
 }
 
 // namesStates reports whether a function mentions a constant that may be a state.
@@ -174,66 +249,4 @@ func (a *analysis) isStateType(t types.Type) bool {
 	}
 	// An atomic or a plain integer may hold an enum's values.
 	return !code.IsEnum(a.Type) && a.enum != nil && code.TypeName(t) == a.enum
-}
-
-// roots returns the functions that can be called from where the analysis does not look.
-func (a *analysis) roots() []root {
-	var roots []root
-	for _, fn := range a.writerList {
-		if slices.ContainsFunc(a.Entries, func(e Entry) bool { return e.Func == fn }) {
-			continue
-		}
-		uses := a.uses(fn)
-		isOpen := a.local || len(uses) == 0 || a.outermost[fn] || a.isPublic(fn) || a.pkg.IsDispatched(fn) || a.statesItsContract(fn)
-		for _, use := range uses {
-			if state := a.tableKey(use); state != nil {
-				roots = append(roots, root{fn, state})
-			} else if !a.pkg.IsCalled(use) {
-				isOpen = true
-			}
-		}
-		if isOpen {
-			roots = append(roots, root{fn, a.receiverState(fn)})
-		}
-	}
-	return roots
-}
-
-func (a *analysis) isPublic(fn *code.Func) bool {
-	return fn.Object != nil && fn.Object.Exported() && (a.pkg.Types.Name() != "main" || len(a.uses(fn)) == 0)
-}
-
-// receiverState returns the state that a function is a method of, or nil.
-func (a *analysis) receiverState(fn *code.Func) *State {
-	if receiver := fn.Receiver(); a.Kinds[receiver] {
-		return a.typeState(receiver)
-	}
-	return nil
-}
-
-// statesItsContract reports whether a function panics in some states. The
-// others are then its sources, whatever its present callers happen to allow.
-func (a *analysis) statesItsContract(fn *code.Func) bool {
-	takesState := slices.ContainsFunc(code.Inputs(fn.Signature), func(v *types.Var) bool { return a.isStateType(v.Type()) })
-	return !takesState && slices.ContainsFunc(fn.Body.List, func(statement ast.Stmt) bool {
-		condition := panicGuard(statement)
-		return condition != nil && a.touches(condition)
-	})
-}
-
-// tableKey returns the state under which a table of handlers lists a function, or nil.
-func (a *analysis) tableKey(use inspector.Cursor) *State {
-	reference := a.pkg.Reference(use)
-	if reference.ParentEdgeKind() != edge.KeyValueExpr_Value {
-		return nil
-	}
-	key := reference.Parent().Node().(*ast.KeyValueExpr).Key
-	name := a.pkg.Const(key)
-	if name == nil || !code.IsEnum(name.Type()) || !a.isStateType(name.Type()) {
-		return nil
-	}
-	state := a.constantState(name.Val())
-	a.admit(value{state: state, name: name})
-	a.tests[key.Pos()] = true
-	return state
 }

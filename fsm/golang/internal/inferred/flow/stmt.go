@@ -54,6 +54,15 @@ func (a *analysis) statement(paths []path, statement ast.Stmt, label string) []p
 	if a.steps += len(paths); a.exhausted() {
 		return nil
 	}
+	if len(paths) > 2 && a.isInert(statement) {
+		paths = a.runOnce(paths, statement)
+	} else {
+		paths = a.execute(paths, statement, label)
+	}
+	return a.merge(paths, statement.End())
+}
+
+func (a *analysis) execute(paths []path, statement ast.Stmt, label string) []path {
 	switch statement := statement.(type) {
 	case *ast.BlockStmt:
 		return a.block(paths, statement.List)
@@ -78,7 +87,7 @@ func (a *analysis) statement(paths []path, statement ast.Stmt, label string) []p
 		}
 		paths = next
 	}
-	return a.merge(paths, statement.End())
+	return paths
 }
 
 func (a *analysis) breakable(paths []path, statement ast.Stmt, label string) []path {

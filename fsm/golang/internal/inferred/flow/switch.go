@@ -12,7 +12,7 @@ func (a *analysis) valueSwitch(paths []path, statement *ast.SwitchStmt, label st
 	clauses := statement.Body.List
 	entering := make([][]path, len(clauses))
 	var unmatched []path
-	onState := false
+	onState, table := false, a.caseTableOf(statement)
 	for _, p := range a.statement(paths, statement.Init, "") {
 		tags := one(p, boolean(true))
 		if statement.Tag != nil {
@@ -21,6 +21,14 @@ func (a *analysis) valueSwitch(paths []path, statement *ast.SwitchStmt, label st
 		for _, tag := range tags {
 			if tag.value.copied && tag.value.state == tag.state {
 				tag.entered, onState = tag.state, true
+			}
+			if table != nil && tag.value.kind == known {
+				if p, i, ok := a.pick(table, tag); ok {
+					entering[i] = append(entering[i], p)
+				} else {
+					unmatched = append(unmatched, p)
+				}
+				continue
 			}
 			rest := []path{tag.path}
 			for i, clause := range clauses {

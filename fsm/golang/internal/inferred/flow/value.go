@@ -102,11 +102,16 @@ func (a *analysis) filter(b *binding, keep func(*binding) bool) *binding {
 
 // constantState returns the one State for a constant's value.
 func (a *analysis) constantState(v constant.Value) *State {
-	key := v.ExactString()
-	if a.constants[key] == nil {
-		a.constants[key] = &State{Value: v}
+	state := a.byValue[v]
+	if state == nil {
+		key := v.ExactString()
+		if a.constants[key] == nil {
+			a.constants[key] = &State{Value: v}
+		}
+		state = a.constants[key]
+		a.byValue[v] = state
 	}
-	return a.constants[key]
+	return state
 }
 
 func (a *analysis) typeState(name *types.TypeName) *State {

@@ -1,0 +1,81 @@
+package flow
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+)
+
+// A root is a function that is run for its own sake.
+type root struct {
+	fn *code.Func
+	in *State // nil for any
+}
+
+// roots returns the functions that can be called from where the analysis does not look.
+func (a *analysis) roots() []root {
+	var roots []root
+	for _, fn := range a.writerList {
+		if slices.ContainsFunc(a.Entries, func(e Entry) bool { return e.Func == fn }) {
+			continue
+		}
+		for _, use := range a.uses(fn) {
+			if key := a.tableKey(use); key != nil {
+				name := a.pkg.Const(key)
+				state := a.constantState(name.Val())
+				a.admit(value{state: state, name: name})
+				a.tests[key.Pos()] = true
+				roots = append(roots, root{fn, state})
+			}
+		}
+		hasOtherCaller := slices.ContainsFunc(a.pkg.Callers(fn), func(caller *code.Func) bool { return !a.writers[caller] })
+		if a.local || hasOtherCaller || a.isEntryPoint(fn) || a.statesItsContract(fn) {
+			roots = append(roots, root{fn, a.receiverState(fn)})
+		}
+	}
+	return roots
+}
+
+// isEntryPoint reports whether a function is run other than by the package's plain calls and tables of handlers.
+func (a *analysis) isEntryPoint(fn *code.Func) bool {
+	uses := a.uses(fn)
+	return len(uses) == 0 || fn.Object.Exported() && a.pkg.Types.Name() != "main" || a.pkg.IsDispatched(fn) ||
+		slices.ContainsFunc(uses, func(use inspector.Cursor) bool { return !a.pkg.IsCalled(use) && a.tableKey(use) == nil })
+}
+
+// receiverState returns the state that a function is a method of, or nil.
+func (a *analysis) receiverState(fn *code.Func) *State {
+	if receiver := fn.Receiver(); a.Kinds[receiver] {
+		return a.typeState(receiver)
+	}
+	return nil
+}
+
+// statesItsContract reports whether a function panics in some states. The
+// others are then its sources, whatever its present callers happen to allow.
+func (a *analysis) statesItsContract(fn *code.Func) bool {
+	takesState := slices.ContainsFunc(code.Inputs(fn.Signature), func(v *types.Var) bool { return a.isStateType(v.Type()) })
+	return !takesState && slices.ContainsFunc(fn.Body.List, func(statement ast.Stmt) bool {
+		condition := panicGuard(statement)
+		return condition != nil && a.touches(condition)
+	})
+}
+
+// tableKey returns the state under which a table of handlers lists a function, or nil.
+func (a *analysis) tableKey(use inspector.Cursor) ast.Expr {
+	reference := a.pkg.Reference(use)
+	if reference.ParentEdgeKind() != edge.KeyValueExpr_Value {
+		return nil
+	}
+	key := reference.Parent().Node().(*ast.KeyValueExpr).Key
+	name := a.pkg.Const(key)
+	if name == nil || !code.IsEnum(name.Type()) || !a.isStateType(name.Type()) {
+		return nil
+	}
+	return key
+}

@@ -22,6 +22,8 @@ type sarifRun struct {
 		Driver sarifDriver `json:"driver"`
 	} `json:"tool"`
 	Invocations []sarifInvocation `json:"invocations"`
+	Language    string            `json:"language"`
+	Newlines    []string          `json:"newlineSequences"`
 	ColumnKind  string            `json:"columnKind"`
 	Results     []sarifResult     `json:"results"`
 }
@@ -29,6 +31,7 @@ type sarifRun struct {
 type sarifDriver struct {
 	Name           string      `json:"name"`
 	Version        string      `json:"version,omitempty"`
+	Language       string      `json:"language"`
 	InformationURI string      `json:"informationUri"`
 	Rules          []sarifRule `json:"rules"`
 }
@@ -84,10 +87,11 @@ var sarifLiteral = strings.NewReplacer("](", `\](`)
 func sarifMessage(message string) sarifText { return sarifText{Text: sarifLiteral.Replace(message)} }
 
 func sarifOf(doc Document, options FindingsOptions) sarifLog {
-	run := sarifRun{ColumnKind: "unicodeCodePoints"}
+	run := sarifRun{Language: "en-US", Newlines: []string{"\r\n", "\n", "\r"}, ColumnKind: "unicodeCodePoints"}
 	run.Tool.Driver = sarifDriver{
 		Name:           "fsmaudit",
 		Version:        options.Version,
+		Language:       run.Language,
 		InformationURI: "https://github.com/fsmaudit/fsmaudit",
 		Rules: each(options.Checks, func(check Check) sarifRule {
 			summary := sarifText{Text: check.Summary}

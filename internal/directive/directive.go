@@ -42,14 +42,14 @@ func Parse(comment string) (*Directive, error) {
 	if !ok || rest == "" || rest[0] == ' ' {
 		return nil, nil
 	}
-	rest, _, _ = strings.Cut(rest, " //")
+	rest, remark, _ := strings.Cut(rest, " //")
 	words := strings.Fields(rest)
 	if len(words) == 0 {
 		return nil, nil
 	}
 	switch verb, arguments := Verb(words[0]), words[1:]; verb {
 	case Ignore:
-		return parseIgnore(arguments)
+		return parseIgnore(arguments, remark)
 	case Machine:
 		return parseMachine(arguments)
 	case NotMachine:
@@ -69,26 +69,35 @@ func parseNoLint(rest string) *Directive {
 	if !ok {
 		return nil
 	}
-	for _, item := range splitList(list) {
-		parsed.Checks = append(parsed.Checks, strings.Fields(item)[0])
-	}
+	parsed.Checks, _ = cutList(strings.Fields(list))
 	if len(parsed.Checks) == 0 {
 		return nil
 	}
 	return parsed
 }
 
-func parseIgnore(arguments []string) (*Directive, error) {
-	for len(arguments) > 1 && strings.HasSuffix(arguments[0], ",") {
-		arguments = append([]string{arguments[0] + arguments[1]}, arguments[2:]...)
-	}
-	if len(arguments) == 0 || len(splitList(arguments[0])) == 0 {
+// parseIgnore takes the reason from the remark too, where //nolint has it.
+func parseIgnore(arguments []string, remark string) (*Directive, error) {
+	checks, rest := cutList(arguments)
+	reason := strings.Join(append(rest, strings.Fields(remark)...), " ")
+	switch {
+	case len(checks) == 0:
 		return nil, errors.New("fsmaudit:ignore names no check; write //fsmaudit:ignore CHECK reason")
+	case reason == "":
+		return nil, errors.New("fsmaudit:ignore gives no reason, so it suppresses nothing; say after the check's name why the finding is wrong or accepted")
 	}
-	if len(arguments) == 1 {
-		return nil, fmt.Errorf("fsmaudit:ignore gives no reason, so it suppresses nothing; say after %s why the finding is wrong or accepted", arguments[0])
+	return &Directive{Verb: Ignore, Checks: checks, Reason: reason}, nil
+}
+
+// cutList splits off the list that words start with. A space may follow its commas.
+func cutList(words []string) (items, rest []string) {
+	for i, word := range words {
+		items = append(items, splitList(word)...)
+		if !strings.HasSuffix(word, ",") {
+			return items, words[i+1:]
+		}
 	}
-	return &Directive{Verb: Ignore, Checks: splitList(arguments[0]), Reason: strings.Join(arguments[1:], " ")}, nil
+	return items, nil
 }
 
 func parseMachine(arguments []string) (*Directive, error) {

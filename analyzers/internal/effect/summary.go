@@ -15,6 +15,10 @@ type Summaries struct {
 	callees map[*syntax.Func][]*syntax.Func
 	changes map[*syntax.Func][]Change
 	reads   map[*syntax.Func][]*types.Var
+
+	histories  map[*types.Var]*History
+	unkeyed    Vars            // fields set by composite literals without keys
+	unresolved map[string]bool // names selected from something whose type is missing
 }
 
 // NewSummaries returns the summaries of a package's functions.
@@ -24,6 +28,8 @@ func NewSummaries(index *syntax.Index) *Summaries {
 		callees: map[*syntax.Func][]*syntax.Func{},
 		changes: map[*syntax.Func][]Change{},
 		reads:   map[*syntax.Func][]*types.Var{},
+
+		histories: map[*types.Var]*History{},
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/types"
 	"reflect"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -34,6 +35,8 @@ func Of(pass *analysis.Pass) *Calls { return pass.ResultOf[Analyzer].(*Calls) }
 // schedules is the fact that calling a function may schedule a task.
 type schedules struct {
 	Chain []string // the calls that lead from the function to the schedule call
+	Gated bool     // it schedules only once something has started
+	Sends []pattern
 }
 
 func (*schedules) AFact() {}
@@ -59,25 +62,36 @@ func run(pass *analysis.Pass) (any, error) {
 		vocabulary: settings.Of(pass).Vocabulary,
 		direct:     map[*ast.CallExpr]bool{},
 		imported:   map[*types.Func]*schedules{},
-		via:        map[*types.Func]*ast.CallExpr{},
 		sites:      map[*syntax.Func][]inspector.Cursor{},
 	}
 	seeds := calls.findSeeds(pass)
 	if len(seeds) == 0 {
 		return calls, nil
 	}
-	calls.spread(seeds)
+	calls.via = calls.spread(seeds, func(inspector.Cursor) bool { return true })
 	for _, fn := range calls.index.Funcs {
 		for at := range fn.Cursor.Preorder((*ast.CallExpr)(nil)) {
 			if calls.Schedules(at.Node().(*ast.CallExpr)) {
 				calls.sites[fn] = append(calls.sites[fn], at)
 			}
 		}
-		if first := calls.via[fn.Object]; first != nil && fn.Object.Exported() && scope.ExportsFacts(pass) {
-			pass.ExportObjectFact(fn.Object, &schedules{Chain: calls.Chain(first).Names})
-		}
+	}
+	if scope.ExportsFacts(pass) {
+		calls.export(pass, calls.ungated(seeds))
 	}
 	return calls, nil
+}
+
+func (c *Calls) export(pass *analysis.Pass, ungated map[*types.Func]*ast.CallExpr) {
+	for _, fn := range c.index.Funcs {
+		if first := c.via[fn.Object]; first != nil && fn.Object.Exported() {
+			pass.ExportObjectFact(fn.Object, &schedules{
+				Chain: c.Chain(first).Names,
+				Gated: ungated[fn.Object] == nil,
+				Sends: c.patterns(fn, maxSendDepth),
+			})
+		}
+	}
 }
 
 // findSeeds returns the schedule calls, and the calls of other packages' functions that schedule.
@@ -108,16 +122,19 @@ func (c *Calls) findSeeds(pass *analysis.Pass) []inspector.Cursor {
 	return seeds
 }
 
-// spread marks the functions that reach a seed, nearest first.
-func (c *Calls) spread(queue []inspector.Cursor) {
-	for ; len(queue) > 0; queue = queue[1:] {
+// spread returns the functions that reach a seed by calls that count, each with the first step of
+// a shortest way.
+func (c *Calls) spread(seeds []inspector.Cursor, counts func(inspector.Cursor) bool) map[*types.Func]*ast.CallExpr {
+	via := map[*types.Func]*ast.CallExpr{}
+	for queue := slices.Clone(seeds); len(queue) > 0; queue = queue[1:] {
 		fn := c.index.Enclosing(queue[0])
-		if fn == nil || c.via[fn.Object] != nil || !c.index.RunsWithFunc(queue[0]) {
+		if fn == nil || via[fn.Object] != nil || !c.index.RunsWithFunc(queue[0]) || !counts(queue[0]) {
 			continue
 		}
-		c.via[fn.Object] = queue[0].Node().(*ast.CallExpr)
+		via[fn.Object] = queue[0].Node().(*ast.CallExpr)
 		queue = append(queue, c.index.Callers(fn)...)
 	}
+	return via
 }
 
 // Any reports whether any function of the package holds a call that schedules.

@@ -3,6 +3,7 @@ package syntax
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -158,4 +159,23 @@ func (c Condition) Comparison() (x ast.Expr, op token.Token, y ast.Expr, ok bool
 		return binary.X, binary.Op, binary.Y, true
 	}
 	return binary.X, negated[binary.Op], binary.Y, true
+}
+
+// Contradict reports whether a condition of one list is spelled as one of the other with the opposite answer.
+func Contradict(a, b []Condition) bool {
+	return slices.ContainsFunc(a, func(c Condition) bool {
+		denied := Condition{c.Expr, !c.Holds}.String()
+		return slices.ContainsFunc(b, func(d Condition) bool { return d.String() == denied })
+	})
+}
+
+// String spells a condition so that x != y and a false x == y read the same.
+func (c Condition) String() string {
+	if x, op, y, ok := c.Comparison(); ok {
+		return types.ExprString(x) + " " + op.String() + " " + types.ExprString(y)
+	}
+	if c.Holds {
+		return types.ExprString(c.Expr)
+	}
+	return "!(" + types.ExprString(c.Expr) + ")"
 }

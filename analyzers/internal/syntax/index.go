@@ -37,6 +37,7 @@ type Index struct {
 	Root  inspector.Cursor
 	Funcs []*Func // those with a body, in source order
 
+	pkg      *types.Package
 	decls    []inspector.Cursor // top-level declarations, by position
 	byObject map[*types.Func]*Func
 	byDecl   map[*ast.FuncDecl]*Func
@@ -59,6 +60,7 @@ func run(pass *analysis.Pass) (any, error) {
 	index := &Index{
 		Info:     pass.TypesInfo,
 		Root:     pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root(),
+		pkg:      pass.Pkg,
 		byObject: map[*types.Func]*Func{},
 		byDecl:   map[*ast.FuncDecl]*Func{},
 
@@ -92,6 +94,9 @@ func (x *Index) declarationAt(pos token.Pos) (inspector.Cursor, bool) {
 	}
 	return x.decls[after-1], true
 }
+
+// Declares reports whether an object belongs to this package.
+func (x *Index) Declares(object types.Object) bool { return object.Pkg() == x.pkg }
 
 // Func returns the declaration of a function, or nil if the package has none.
 func (x *Index) Func(object *types.Func) *Func {

@@ -1,0 +1,140 @@
+package doubleschedule
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+// checkGuardInGoroutine reports a guard that is set only inside a goroutine that it should guard.
+func (c *checker) checkGuardInGoroutine(fn *syntax.Func) {
+	for at := range fn.Cursor.Preorder((*ast.GoStmt)(nil)) {
+		c.checkLateMark(fn, at, at, nil)
+	}
+}
+
+// checkGuardInTask does the same for goroutines that the helpers of a send start, and for
+// a function literal that is itself the task.
+func (c *checker) checkGuardInTask(s *send) {
+	site, chain := s.at, c.calls.Chain(s.call).Calls
+	for i, call := range chain {
+		if i > 0 {
+			site = c.siteOf(c.index.Called(chain[i-1]), call)
+		}
+		if launch, ok := c.index.Launch(site); ok && i == 0 {
+			c.checkLateMark(s.fn, launch, launch, s)
+		} else if ok {
+			c.checkLateMark(s.fn, s.at, launch, s)
+		}
+	}
+	for arg := range s.at.Children() {
+		if _, isLiteral := arg.Node().(*ast.FuncLit); isLiteral {
+			c.checkLateMark(s.fn, s.at, arg, s)
+		}
+	}
+}
+
+// checkLateMark examines the guards of a statement of fn that causes async to run at some later time.
+// s is the send concerned, if any.
+func (c *checker) checkLateMark(fn *syntax.Func, at, async inspector.Cursor, s *send) {
+	guards := syntax.Guards(at)
+	for _, guard := range guards {
+		for _, implied := range c.index.Expand([]syntax.Condition{guard}) {
+			m, ok := c.markTested(implied)
+			if !ok || c.blamed[m.v] || s == nil && m.state == nil && !busyWords.In(m.v.Name()) || s != nil && !m.isPerTask && !busyWords.In(m.v.Name()) {
+				continue
+			}
+			inside := c.effects.Deep(async.Node())
+			i := slices.IndexFunc(inside, func(change effect.Change) bool {
+				return change.Var() == m.v && (c.isSentMark(change, busyWords) || s != nil && (change.Kind == effect.Raise || change.Kind == effect.Assign))
+			})
+			if i < 0 || c.isClaimedFirst(fn, async, guards, s) || c.isRetested(async, m) || c.isAwaited(at) || c.isAwaited(async) || !c.runsAgain(async.Parent()) {
+				continue
+			}
+			notes := []analysis.RelatedInformation{
+				syntax.Note(guard.Expr, "the guard is tested here"),
+				syntax.Note(async.Node(), "this runs later"),
+			}
+			if s != nil {
+				chain := c.calls.Chain(s.call).Calls
+				notes = append(notes, syntax.Note(chain[len(chain)-1], "the task is scheduled here"))
+			}
+			c.blame(m.v, inside[i].Node, notes,
+				"%s is set only inside the goroutine that it should guard, so a call in the meantime starts the same task again", m.v.Name())
+		}
+	}
+}
+
+// isClaimedFirst reports whether fn, outside async, changes something that its guards or its scan read.
+func (c *checker) isClaimedFirst(fn *syntax.Func, async inspector.Cursor, guards []syntax.Condition, s *send) bool {
+	reads := effect.Vars{}
+	for _, guard := range guards {
+		for v := range c.effects.Reads(guard.Expr) {
+			reads[v] = !syntax.IsLocal(v) || v.Pos() < guard.Expr.Pos() && len(c.index.Definitions(v)) > 1
+		}
+	}
+	if s != nil {
+		for _, from := range s.sources {
+			reads[from.v] = true
+		}
+	}
+	seen := map[*syntax.Func]bool{fn: true}
+	claimed := false
+	for queue := []*syntax.Func{fn}; len(queue) > 0 && !claimed; queue = queue[1:] {
+		ast.Inspect(queue[0].Decl.Body, func(node ast.Node) bool {
+			for _, change := range effect.ChangesAt(c.info, node) {
+				isAdmission := change.Kind == effect.Raise && isCollection(change.Var()) && !busyWords.In(change.Var().Name())
+				claimed = claimed || reads[change.Var()] && !c.isCounter(change) && !isAdmission
+			}
+			if call, ok := node.(*ast.CallExpr); ok {
+				if helper := c.index.Called(call); helper != nil && !seen[helper] && len(seen) < maxLocals {
+					seen[helper] = true
+					queue = append(queue, helper)
+				}
+			}
+			return node != async.Node()
+		})
+	}
+	return claimed
+}
+
+// isRetested reports whether the late code looks at the mark again.
+func (c *checker) isRetested(async inspector.Cursor, m mark) bool {
+	var helpers []*syntax.Func
+	for at := range async.Preorder((*ast.CallExpr)(nil)) {
+		if helper := c.index.Called(at.Node().(*ast.CallExpr)); helper != nil {
+			helpers = append(helpers, helper)
+		}
+	}
+	helpers = c.effects.Reach(helpers...)
+	return slices.ContainsFunc(c.readsOf(m.v), func(use inspector.Cursor) bool {
+		return syntax.Contains(async.Node(), use.Node()) || slices.Contains(helpers, c.index.Enclosing(use))
+	})
+}
+
+// isAwaited reports whether the function around a node goes on to wait, presumably for what it started.
+func (c *checker) isAwaited(at inspector.Cursor) bool {
+	waits := false
+	eventLoop := c.isInEventLoop(at)
+	syntax.Walk(syntax.Body(at.Parent()), func(node ast.Node) {
+		isLater := node.Pos() >= at.Node().End()
+		switch node := node.(type) {
+		case *ast.CallExpr:
+			waits = waits || syntax.CalledName(node) != nil && syntax.CalledName(node).Name == "Wait"
+		case *ast.UnaryExpr:
+			waits = waits || node.Op == token.ARROW && isLater && !(eventLoop && c.isTick(node))
+		}
+	})
+	return waits
+}
+
+func (c *checker) isTick(receive ast.Expr) bool {
+	name := syntax.TypeName(c.info.TypeOf(receive))
+	return name != nil && name.Name() == "Time"
+}

@@ -1,0 +1,172 @@
+package doubleschedule
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/flow"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+// checkBatch reports a batch that is sent, added to and sent again with no reset in between.
+func (c *checker) checkBatch(s *send) {
+	batch := c.batchOf(s)
+	if batch == nil || c.blamed[batch] || c.mayFilter(s, c.effects.Deep(s.call), batch) {
+		return
+	}
+	for _, at := range c.occasions(s.at) {
+		var added, again ast.Node
+		flow.Walker[bool]{
+			Step: func(grown bool, node ast.Node) (bool, bool) {
+				if grown && c.resends(s, batch, at, node) {
+					again = node
+				}
+				for _, change := range c.changesBy(node) {
+					if change.Var() == batch && change.Kind != effect.Raise {
+						return grown, false
+					} else if change.Var() == batch {
+						grown, added = true, change.Node
+					}
+				}
+				return grown, again == nil && !c.rebinds(node, batch)
+			},
+			Branch:  func(grown bool, taken syntax.Condition) (bool, bool) { return grown, !c.mayFollowRefusal(at, taken) },
+			Iterate: func(grown bool, loop ast.Stmt) (bool, bool) { return grown, !c.rebinds(loop, batch) },
+		}.After(flow.New(syntax.Body(at)), at.Node(), false)
+		if again != nil && !c.resetsItself(at, batch) {
+			c.blame(batch, s.call, []analysis.RelatedInformation{
+				syntax.Note(added, "more tasks join the old ones here"),
+				syntax.Note(again, "and all are sent here"),
+			}, "%s is not reset after it is sent, so the next send schedules the same tasks again", batch.Name())
+		}
+	}
+}
+
+// batchOf returns the list that a send hands over whole, or sends task by task, if its function adds to it.
+func (c *checker) batchOf(s *send) *types.Var {
+	lists := slices.Clone(s.call.Args)
+	if loop, ok := syntax.Loop(s.at); ok {
+		if ranged, ok := loop.Node().(*ast.RangeStmt); ok && s.locals[syntax.Variable(c.info, ranged.Value)] {
+			lists = append(lists, ranged.X)
+		}
+	}
+	for _, list := range lists {
+		if call, ok := list.(*ast.CallExpr); ok && len(call.Args) == 1 && syntax.CalledName(call) != nil && syntax.CalledName(call).Name == "Clone" {
+			list = call.Args[0]
+		}
+		v := syntax.Variable(c.info, list)
+		if v == nil || !isCollection(v) || v.Kind() == types.LocalVar && c.effects.History(v).Open {
+			continue
+		}
+		if slices.ContainsFunc(c.effects.Own(s.fn), func(change effect.Change) bool { return change.Var() == v && change.Kind == effect.Raise }) {
+			return v
+		}
+	}
+	return nil
+}
+
+// occasions returns where a send happens: at the call, or wherever the local closure that holds it is called.
+// For a loop that sends a batch task by task, the call stands for the loop.
+func (c *checker) occasions(site inspector.Cursor) []inspector.Cursor {
+	for literal := range site.Enclosing((*ast.FuncLit)(nil)) {
+		first, ok := c.index.Invocation(literal)
+		if !ok {
+			break
+		}
+		if closure := syntax.Variable(c.info, first.Node().(*ast.CallExpr).Fun); closure != nil {
+			var calls []inspector.Cursor
+			for _, use := range c.index.Uses(closure) {
+				if call, ok := syntax.CallOf(use); ok {
+					calls = append(calls, call)
+				}
+			}
+			return calls
+		}
+		break
+	}
+	return []inspector.Cursor{site}
+}
+
+// resends reports whether a step sends the batch: by the same call, or by another that takes it whole.
+func (c *checker) resends(s *send, batch *types.Var, occasion inspector.Cursor, step ast.Node) bool {
+	if loop, ok := syntax.Loop(s.at); ok && c.rangesOver(loop.Node(), batch) && occasion == s.at {
+		return step == loop.Node().(*ast.RangeStmt).X
+	}
+	return slices.ContainsFunc(effect.Calls(c.info, step), func(call *ast.CallExpr) bool {
+		return call == occasion.Node() || c.calls.Schedules(call) && types.ExprString(call) == types.ExprString(s.call)
+	})
+}
+
+func (c *checker) rangesOver(loop ast.Node, list *types.Var) bool {
+	ranged, ok := loop.(*ast.RangeStmt)
+	return ok && syntax.Variable(c.info, ranged.X) == list
+}
+
+// resetsItself reports whether the statement that sends a batch also empties it.
+func (c *checker) resetsItself(occasion inspector.Cursor, batch *types.Var) bool {
+	stmt := occasion.Node()
+	if assignment, ok := occasion.Parent().Node().(*ast.AssignStmt); ok {
+		stmt = assignment
+	}
+	return slices.ContainsFunc(c.changesBy(stmt), func(change effect.Change) bool { return change.Var() == batch && change.Kind != effect.Raise })
+}
+
+// changesBy returns what a step changes, also through helpers and local closures.
+func (c *checker) changesBy(step ast.Node) []effect.Change {
+	changes := c.effects.Deep(step)
+	for _, call := range effect.Calls(c.info, step) {
+		if definition, ok := c.index.OnlyDefinition(call.Fun); ok {
+			changes = append(changes, c.effects.Deep(definition.Value)...)
+		}
+	}
+	return changes
+}
+
+// rebinds reports whether a step, or the next round of a loop, gives a new value to a local variable
+// without an assignment, or to the variable that holds a field.
+func (c *checker) rebinds(step ast.Node, v *types.Var) bool {
+	switch step := step.(type) {
+	case *ast.ValueSpec:
+		return step.Pos() <= v.Pos() && v.Pos() < step.End()
+	case *ast.RangeStmt:
+		return syntax.Variable(c.info, step.Key) == v || syntax.Variable(c.info, step.Value) == v
+	}
+	return v.IsField() && slices.ContainsFunc(effect.Changes(c.info, step), func(change effect.Change) bool {
+		record, ok := change.Var().Type().Underlying().(*types.Struct)
+		if name := syntax.TypeName(change.Var().Type()); name != nil {
+			record, ok = name.Type().Underlying().(*types.Struct)
+		}
+		return ok && slices.Contains(slices.Collect(record.Fields()), v)
+	})
+}
+
+// mayFollowRefusal reports whether a branch depends on the result of a send, other than by its success.
+func (c *checker) mayFollowRefusal(site inspector.Cursor, taken syntax.Condition) bool {
+	results := effect.Vars{}
+	if assignment, ok := site.Parent().Node().(*ast.AssignStmt); ok {
+		for _, target := range assignment.Lhs {
+			results[syntax.Variable(c.info, target)] = true
+		}
+	}
+	isResult := func(expr ast.Expr) bool {
+		return expr == site.Node() || results[syntax.Variable(c.info, expr)] && syntax.Variable(c.info, expr) != nil
+	}
+	for _, part := range taken.Split() {
+		if x, op, y, ok := part.Comparison(); ok && isResult(x) && op == token.EQL && c.info.Types[y].IsNil() && syntax.IsError(c.info.TypeOf(x)) ||
+			isResult(part.Expr) && part.Holds {
+			return false
+		}
+	}
+	for v := range c.effects.Reads(taken.Expr) {
+		if results[v] {
+			return true
+		}
+	}
+	return syntax.Contains(taken.Expr, site.Node())
+}

@@ -1,0 +1,100 @@
+package doubleschedule
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+var cursorWords = syntax.NewLexicon("cursor next pos position head offset watermark frontier")
+
+// checkCursor reports a cursor that picks the tasks of a send but never moves.
+func (c *checker) checkCursor(s *send) {
+	for _, from := range s.sources {
+		if !syntax.IsBasic(from.v.Type(), types.IsInteger) || c.blamed[from.v] || !c.isSchedulerState(from) {
+			continue
+		}
+		history := c.effects.History(from.v)
+		isGiven := slices.ContainsFunc(history.Writes, func(w effect.Write) bool {
+			return !w.Lost && !w.Initial && w.Kind != effect.Reset || w.Initial && sets(w)
+		})
+		advance, isAdvanced := c.advanceOfCopy(s, from.v)
+		isNamed := cursorWords.In(from.v.Name())
+		switch {
+		case history.Open || c.advances(s, history):
+		case isAdvanced && (isNamed || !isGiven || advance.Var() == from.v) && c.isStuck(s, from.v):
+			at, notes := from.node, append(s.notes(), syntax.Note(advance.Node, "only the copy is advanced"))
+			if advance.Var() == from.v {
+				at, notes = advance.Node, append(s.notes(), syntax.Note(from.node, "the cursor is read here"))
+				notes = append(notes, c.noteCopy(advance.Path.Root)...)
+			}
+			c.blame(from.v, at, notes, "%s is advanced on a copy that is never stored, so the next call schedules the same tasks again", from.v.Name())
+		case isNamed && !isGiven && c.isStuck(s, from.v):
+			c.blame(from.v, from.node, s.notes(), "%s picks the tasks but is never advanced, so the next call schedules the same tasks again", from.v.Name())
+		}
+	}
+}
+
+// isSchedulerState reports whether a source outlives the call, as opposed to being a field of one task.
+func (c *checker) isSchedulerState(from source) bool {
+	root := from.path.Root
+	if definition, ok := c.definitionOf(root); ok {
+		path, isPath := syntax.PathOf(c.info, definition.Value)
+		return isPath && !definition.IsRange() && !path.Indexed && path.Root.Kind() != types.LocalVar
+	}
+	return root.Kind() != types.LocalVar
+}
+
+// advances reports whether anything moves a cursor once it has its first value.
+func (c *checker) advances(s *send, history *effect.History) bool {
+	reach := c.effects.Reach(s.fn)
+	return slices.ContainsFunc(history.Writes, func(w effect.Write) bool {
+		if w.Lost || w.Initial || w.Kind == effect.Reset {
+			return false
+		}
+		isFirstValue := w.Kind == effect.Assign && (c.isSetup(w.Func) || c.calls.IsStart(w.Func.Object) || redoWords.In(w.Func.Name()))
+		return !isFirstValue || slices.Contains(reach, w.Func)
+	})
+}
+
+// advanceOfCopy returns a change, on the way to a send, that moves a copy of a cursor.
+func (c *checker) advanceOfCopy(s *send, cursor *types.Var) (effect.Change, bool) {
+	for _, fn := range c.effects.Reach(s.fn) {
+		for _, change := range c.effects.Own(fn) {
+			v := change.Var()
+			if change.Kind == effect.Reset {
+				continue
+			}
+			if v == cursor && c.effects.IsLost(change) {
+				return change, true
+			}
+			if assignment, ok := change.Node.(*ast.AssignStmt); ok && assignment.Pos() <= v.Pos() && v.Pos() < assignment.End() {
+				continue // its declaration
+			}
+			if s.locals[v] && slices.ContainsFunc(c.index.Definitions(v), func(d syntax.Definition) bool {
+				return d.Value != nil && syntax.Variable(c.info, syntax.Unconvert(c.info, d.Value)) == cursor
+			}) {
+				return change, true
+			}
+		}
+	}
+	return effect.Change{}, false
+}
+
+// isStuck reports whether a send runs again with nothing but the cursor to move it on.
+func (c *checker) isStuck(s *send, cursor *types.Var) bool {
+	changes := slices.DeleteFunc(c.effects.Deep(s.fn.Decl.Body), func(change effect.Change) bool {
+		return c.effects.IsLost(change) || change.Member == nil && syntax.IsBasic(change.Var().Type(), types.IsInteger)
+	})
+	return c.runsAgain(s.at) && !c.mayFilter(s, changes, cursor) &&
+		!slices.ContainsFunc(s.sources, func(from source) bool { return from.v != cursor && c.isConsumed(from.v) })
+}
+
+func (c *checker) noteCopy(copied *types.Var) []analysis.RelatedInformation {
+	return []analysis.RelatedInformation{{Pos: copied.Pos(), Message: copied.Name() + " is a copy"}}
+}

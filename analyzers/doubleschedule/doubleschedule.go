@@ -1,0 +1,77 @@
+package doubleschedule
+
+import (
+	_ "embed"
+	"fmt"
+	"go/ast"
+	"go/types"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/rule"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/schedule"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+//go:embed doc.go
+var doc string
+
+// Analyzer reports code that schedules the same task more than once.
+var Analyzer = rule.Define(doc, &analysis.Analyzer{
+	Name:     "doubleschedule",
+	Requires: []*analysis.Analyzer{syntax.Analyzer, schedule.Analyzer},
+	Run:      run,
+})
+
+type checker struct {
+	pass    *analysis.Pass
+	info    *types.Info
+	index   *syntax.Index
+	calls   *schedule.Calls
+	effects *effect.Summaries
+	blamed  effect.Vars // one finding for each broken guard, cursor or queue is enough
+	repeats map[*syntax.Func]bool
+}
+
+// maxSites bounds the sends of one function that are examined, since each is compared with the rest.
+const maxSites = 32
+
+func run(pass *analysis.Pass) (any, error) {
+	c := &checker{
+		pass:    pass,
+		info:    pass.TypesInfo,
+		index:   syntax.Of(pass),
+		calls:   schedule.Of(pass),
+		effects: effect.NewSummaries(syntax.Of(pass)),
+		blamed:  effect.Vars{},
+		repeats: map[*syntax.Func]bool{},
+	}
+	for _, fn := range c.index.Funcs {
+		if fn.InTest {
+			continue
+		}
+		var sends []*send
+		for _, site := range c.calls.Sites(fn)[:min(len(c.calls.Sites(fn)), maxSites)] {
+			s := c.trace(fn, site)
+			sends = append(sends, s)
+			c.checkGuardNeverSet(s)
+			c.checkGuardNeverTested(s)
+			c.checkCursor(s)
+			c.checkBatch(s)
+			c.checkQueue(s)
+			c.checkGuardInTask(s)
+		}
+		c.checkSentTwice(sends)
+		c.checkGuardInGoroutine(fn)
+	}
+	return nil, nil
+}
+
+// blame reports a finding about a variable, unless there already is one.
+func (c *checker) blame(v *types.Var, at ast.Node, related []analysis.RelatedInformation, format string, args ...any) {
+	if !c.blamed[v] {
+		c.blamed[v] = true
+		c.pass.Report(analysis.Diagnostic{Pos: at.Pos(), End: at.End(), Message: fmt.Sprintf(format, args...), Related: related})
+	}
+}

@@ -1,0 +1,105 @@
+package doubleschedule
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+var (
+	// onceVerbs begin the names of functions that run once in a life.
+	onceVerbs = syntax.NewLexicon("main run serve execute start close stop shutdown destroy dispose teardown")
+	// redoWords name functions whose purpose is to send again.
+	redoWords = syntax.NewLexicon(`retry restart resend resubmit reschedule relaunch redispatch requeue replay
+		recover restore resume resync reconnect reconnected redeliver retransmit rerun failover`)
+	eventWords = syntax.NewLexicon("on handle tick poll reconcile sync step pump update process notify")
+)
+
+// isSetup reports whether a function builds or initializes, so that what it stores is a first value.
+func (c *checker) isSetup(fn *syntax.Func) bool {
+	return fn == nil || fn.Name() == "init" || c.calls.IsInit(fn.Object) || c.calls.IsConstructor(fn.Object)
+}
+
+// runsAgain reports whether the code at a node may run many times over for the same scheduler.
+func (c *checker) runsAgain(at inspector.Cursor) bool {
+	fn := c.index.Enclosing(at)
+	if fn == nil || fn.InTest || redoWords.In(fn.Name()) || c.isLatched(at, fn) {
+		return false
+	}
+	if c.isInEventLoop(at) || !c.index.RunsWithFunc(at) {
+		return true
+	}
+	repeats, known := c.repeats[fn]
+	if !known {
+		c.repeats[fn] = false // ends recursion
+		repeats = c.isCalledAgain(fn)
+		c.repeats[fn] = repeats
+	}
+	return repeats
+}
+
+func (c *checker) isCalledAgain(fn *syntax.Func) bool {
+	isSingle := len(syntax.Words(fn.Name())) == 1
+	if c.isSetup(fn) || c.calls.IsStart(fn.Object) || isSingle && onceVerbs.Starts(fn.Name()) {
+		return false
+	}
+	callers := slices.DeleteFunc(slices.Clone(c.index.Callers(fn)), func(call inspector.Cursor) bool {
+		return c.index.Enclosing(call) == nil || c.index.Enclosing(call).InTest
+	})
+	if len(callers) == 0 || fn.Object.Exported() && eventWords.Starts(fn.Name()) {
+		return true
+	}
+	return slices.ContainsFunc(callers, func(call inspector.Cursor) bool {
+		return c.runsAgain(call) && (len(callers) > 1 || !c.firesOnce(call))
+	})
+}
+
+// isInEventLoop reports whether a node is in a loop that goes on for as long as events come.
+func (c *checker) isInEventLoop(at inspector.Cursor) bool {
+	for loop, ok := syntax.Loop(at); ok; loop, ok = syntax.Loop(loop) {
+		if ranged, isRange := loop.Node().(*ast.RangeStmt); isRange {
+			if _, isChannel := syntax.Underlying(c.info, ranged.X).(*types.Chan); isChannel {
+				return true
+			}
+		} else if loop.Node().(*ast.ForStmt).Post == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// isLatched reports whether a node is behind a sync.Once, or behind a flag that its function then sets.
+func (c *checker) isLatched(at inspector.Cursor, fn *syntax.Func) bool {
+	for outer := range at.Parent().Enclosing((*ast.CallExpr)(nil)) {
+		if name := syntax.CalledName(outer.Node().(*ast.CallExpr)); name != nil && name.Name == "Do" {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.index.Expand(syntax.Guards(at)), func(guard syntax.Condition) bool {
+		m, ok := c.markTested(guard)
+		if !ok || m.isPerTask {
+			return false
+		}
+		return slices.ContainsFunc(c.effects.History(m.v).Writes, func(w effect.Write) bool { return w.Func == fn && sets(w) }) &&
+			!slices.ContainsFunc(c.effects.History(m.v).Writes, func(w effect.Write) bool { return w.Func == fn && w.Kind == effect.Reset })
+	})
+}
+
+// firesOnce reports whether a node waits for a count to reach a value, which it does once.
+func (c *checker) firesOnce(at inspector.Cursor) bool {
+	return slices.ContainsFunc(c.index.Expand(syntax.Guards(at)), func(guard syntax.Condition) bool {
+		x, op, _, ok := guard.Comparison()
+		return ok && op == token.EQL && syntax.IsBasic(c.info.TypeOf(x), types.IsInteger) && !c.isEnum(x)
+	})
+}
+
+func (c *checker) isEnum(expr ast.Expr) bool {
+	_, isNamed := types.Unalias(c.info.TypeOf(expr)).(*types.Named)
+	return isNamed && syntax.IsBasic(c.info.TypeOf(expr), types.IsInteger|types.IsString)
+}

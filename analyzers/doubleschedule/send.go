@@ -1,0 +1,255 @@
+package doubleschedule
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+// A send is a call that schedules, with where its tasks come from.
+type send struct {
+	fn   *syntax.Func
+	at   inspector.Cursor
+	call *ast.CallExpr
+	// picks are where a task is chosen: the call itself, appends to its batch, returns of helpers.
+	picks   []pick
+	sources []source
+	locals  effect.Vars // the local variables that the tasks pass through
+}
+
+type pick struct {
+	at   inspector.Cursor
+	task ast.Expr // what an append adds; nil for other picks
+}
+
+// A source is a field or package variable that the tasks are computed from.
+type source struct {
+	v     *types.Var
+	path  syntax.Path
+	node  ast.Node
+	isKey bool // only its indexes are used, not its members
+}
+
+// guards returns the conditions under which the tasks are picked.
+func (s *send) guards() []syntax.Condition {
+	var guards []syntax.Condition
+	for _, p := range s.picks {
+		guards = append(guards, syntax.Guards(p.at)...)
+	}
+	return guards
+}
+
+// notes points at the call and at the other picks.
+func (s *send) notes() []analysis.RelatedInformation {
+	notes := []analysis.RelatedInformation{syntax.Note(s.call, "the tasks are scheduled here")}
+	for _, p := range s.picks {
+		if p.task != nil {
+			notes = append(notes, syntax.Note(p.at.Node(), "the task is picked here"))
+		}
+	}
+	return notes
+}
+
+// A tracer follows the tasks of a send back to their sources.
+type tracer struct {
+	*checker
+	*send
+	entered map[*syntax.Func]bool
+}
+
+// Bounds on one trace.
+const (
+	maxHelpers = 4
+	maxLocals  = 32
+)
+
+func (c *checker) trace(fn *syntax.Func, site inspector.Cursor) *send {
+	s := &send{fn: fn, at: site, call: site.Node().(*ast.CallExpr), picks: []pick{{at: site}}, locals: effect.Vars{}}
+	t := tracer{c, s, map[*syntax.Func]bool{fn: true}}
+	for _, arg := range s.call.Args {
+		t.follow(arg, false)
+	}
+	// In job.Launch() and job.launch(host), the task is the receiver.
+	if receiver := syntax.Receiver(c.info, s.call); receiver != nil && (len(s.call.Args) == 0 || !c.calls.IsDirect(s.call)) {
+		if path, ok := syntax.PathOf(c.info, receiver); ok && path.Root.Kind() == types.LocalVar {
+			t.follow(receiver, false)
+		}
+	}
+	return s
+}
+
+func (t tracer) follow(expr ast.Expr, isKey bool) {
+	ast.Inspect(expr, func(node ast.Node) bool {
+		call, ok := node.(*ast.CallExpr)
+		if ok && t.index.Called(call) != nil {
+			t.enter(t.index.Called(call))
+		}
+		return true
+	})
+	for _, path := range syntax.Paths(t.info, expr) {
+		for _, v := range append([]*types.Var{path.Root}, path.Fields...) {
+			if syntax.IsLocal(v) {
+				t.followLocal(v)
+			} else {
+				t.sources = append(t.sources, source{v, path, expr, isKey || t.isMeasured(expr, v)})
+			}
+		}
+	}
+}
+
+// isMeasured reports whether an expression takes the length of a variable.
+func (t tracer) isMeasured(expr ast.Expr, v *types.Var) bool {
+	uses, measures := 0, 0
+	for node := range ast.Preorder(expr) {
+		if call, ok := node.(*ast.CallExpr); ok && syntax.IsBuiltin(t.info, call, "len", "cap") && len(call.Args) == 1 && syntax.Variable(t.info, call.Args[0]) == v {
+			measures++
+		} else if name, ok := node.(*ast.Ident); ok && syntax.Variable(t.info, name) == v {
+			uses++
+		}
+	}
+	return uses == measures
+}
+
+func (t tracer) followLocal(local *types.Var) {
+	if t.locals[local] || len(t.locals) >= maxLocals {
+		return
+	}
+	t.locals[local] = true
+	for _, definition := range t.index.Definitions(local) {
+		if definition.Value == nil {
+			continue
+		}
+		for _, change := range effect.ChangesAt(t.info, definition.At.Node()) {
+			if change.Var() == local && change.Kind == effect.Raise && change.Member != nil {
+				t.picks = append(t.picks, pick{definition.At, change.Member})
+			}
+		}
+		_, isMap := syntax.Underlying(t.info, definition.Value).(*types.Map)
+		first := len(t.sources)
+		t.follow(definition.Value, definition.IsRange() && definition.Result == 0 && !isMap && !t.yieldsMembers(definition.Value))
+		for i := first; i < len(t.sources); i++ {
+			if t.sources[i].node == definition.Value && definition.IsRange() {
+				t.sources[i].node = definition.At.Node()
+			}
+		}
+	}
+}
+
+// yieldsMembers reports whether the keys of a range are its members: of an iterator, or a set kept as flags.
+func (t tracer) yieldsMembers(ranged ast.Expr) bool {
+	switch kind := syntax.Underlying(t.info, ranged).(type) {
+	case *types.Signature:
+		return true
+	case *types.Slice:
+		return syntax.IsBasic(kind.Elem(), types.IsBoolean)
+	}
+	return false
+}
+
+func (t tracer) enter(helper *syntax.Func) {
+	if t.entered[helper] || len(t.entered) > maxHelpers {
+		return
+	}
+	t.entered[helper] = true
+	for result := range helper.Object.Signature().Results().Variables() {
+		if result.Name() != "" && !syntax.IsError(result.Type()) {
+			t.followLocal(result)
+		}
+	}
+	for _, at := range helper.Returns() {
+		results := at.Node().(*ast.ReturnStmt).Results
+		if len(results) == 0 || t.info.Types[results[0]].Value != nil || t.info.Types[results[0]].IsNil() {
+			continue
+		}
+		t.picks = append(t.picks, pick{at: at})
+		t.follow(results[0], false)
+	}
+}
+
+// innerGuards returns the conditions that the helpers of a send test on the way to the schedule call.
+func (c *checker) innerGuards(s *send) []syntax.Condition {
+	var guards []syntax.Condition
+	chain := c.calls.Chain(s.call).Calls
+	for i := 1; i < len(chain); i++ {
+		guards = append(guards, syntax.Guards(c.siteOf(c.index.Called(chain[i-1]), chain[i]))...)
+	}
+	return guards
+}
+
+func (c *checker) siteOf(fn *syntax.Func, call *ast.CallExpr) inspector.Cursor {
+	sites := c.calls.Sites(fn)
+	return sites[slices.IndexFunc(sites, func(at inspector.Cursor) bool { return at.Node() == call })]
+}
+
+// mayFilter reports whether a guard of a send may tell the tasks already sent from the rest.
+// What it reads of the variable except does not count.
+func (c *checker) mayFilter(s *send, changes []effect.Change, except *types.Var) bool {
+	if last := c.calls.Chain(s.call).Calls; !c.calls.IsDirect(last[len(last)-1]) && len(c.calls.Sends(s.call)) == 0 {
+		return true // a helper in another package that sends only on some condition
+	}
+	return slices.ContainsFunc(append(s.guards(), c.innerGuards(s)...), func(guard syntax.Condition) bool {
+		reads := c.effects.Reads(guard.Expr)
+		return c.asksAboutTask(s, guard) || slices.ContainsFunc(changes, func(change effect.Change) bool {
+			v := change.Var()
+			return reads[v] && v != except && !syntax.IsLocal(v) && !c.isCounter(change)
+		})
+	})
+}
+
+// isCounter reports whether a change is to a number of the scheduler's own, which knows no single task.
+func (c *checker) isCounter(change effect.Change) bool {
+	isOwn := change.Path.Root.Kind() == types.RecvVar && !change.Path.Indexed
+	isStep := change.Kind == effect.Raise || change.Kind == effect.Lower
+	return isOwn && isStep && syntax.IsBasic(change.Var().Type(), types.IsInteger) && loadWords.In(change.Var().Name())
+}
+
+var loadWords = syntax.NewLexicon("running active busy flight inflight free slots capacity used available")
+
+// asksAboutTask reports whether a guard puts a question about the task to code that cannot be read.
+func (c *checker) asksAboutTask(s *send, guard syntax.Condition) bool {
+	for _, implied := range c.index.Expand([]syntax.Condition{guard}) {
+		exprs := []ast.Expr{implied.Expr}
+		for _, path := range syntax.Paths(c.info, implied.Expr) {
+			if definition, ok := c.definitionOf(path.Root); ok && !definition.IsRange() {
+				exprs = append(exprs, definition.Value)
+			}
+		}
+		for _, expr := range exprs {
+			for _, call := range effect.Calls(c.info, expr) {
+				if c.index.Called(call) == nil && !c.calls.Schedules(call) && !c.isLookup(call) && c.mentionsTask(s, call) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func (c *checker) definitionOf(local *types.Var) (syntax.Definition, bool) {
+	if definitions := c.index.Definitions(local); len(definitions) == 1 && definitions[0].Value != nil {
+		return definitions[0], true
+	}
+	return syntax.Definition{}, false
+}
+
+// isLookup reports whether a call tests a member of a collection whose changes are all in sight.
+func (c *checker) isLookup(call *ast.CallExpr) bool {
+	set := c.collectionAsked(call)
+	if set == nil {
+		return false
+	}
+	path, ok := syntax.PathOf(c.info, set)
+	return ok && !types.IsInterface(path.Last().Type()) && len(path.Fields) > 0 && path.Root.Kind() == types.RecvVar
+}
+
+func (c *checker) mentionsTask(s *send, node ast.Node) bool {
+	return slices.ContainsFunc(syntax.Paths(c.info, node), func(path syntax.Path) bool {
+		return path.Root.Kind() != types.RecvVar && (s.locals[path.Root] || !syntax.Contains(s.fn.Decl, node) && syntax.IsLocal(path.Root))
+	})
+}

@@ -1,0 +1,192 @@
+package doubleschedule
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/flow"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/schedule"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+// A delivery is a node that is sure to send a known task, or to add it to a batch that is sent.
+type delivery struct {
+	at inspector.Cursor
+	schedule.Send
+}
+
+// checkSentTwice reports a task that goes to the same receiver twice on one path through a function.
+func (c *checker) checkSentTwice(sends []*send) {
+	deliveries := c.deliveries(sends)
+	reported := map[ast.Node]bool{}
+	for _, first := range deliveries {
+		for _, second := range deliveries {
+			if first.at == second.at || reported[second.at.Node()] || reported[first.at.Node()] && first.at.Node().Pos() > second.at.Node().Pos() ||
+				!isSameDelivery(first.Send, second.Send) || !c.leadsTo(first, second) {
+				continue
+			}
+			reported[second.at.Node()] = true
+			c.pass.Report(analysis.Diagnostic{
+				Pos: second.at.Node().Pos(), End: second.at.Node().End(),
+				Message: second.Tasks[slices.IndexFunc(second.Tasks, isVariable)].Text + " is scheduled twice on one path, so the task runs twice",
+				Related: []analysis.RelatedInformation{syntax.Note(first.at.Node(), "it is first scheduled here")},
+			})
+		}
+	}
+}
+
+func (c *checker) deliveries(sends []*send) []delivery {
+	var deliveries []delivery
+	for _, s := range sends {
+		for _, sent := range c.calls.Sends(s.call) {
+			deliveries = append(deliveries, delivery{s.at, sent})
+			for _, p := range s.picks {
+				if p.task == nil || len(sent.Tasks) != 1 || syntax.Body(p.at) != syntax.Body(s.at) {
+					continue
+				}
+				batch := syntax.Variable(c.info, p.at.Node().(*ast.AssignStmt).Lhs[0])
+				if task, ok := c.calls.TermOf(p.task); ok && slices.Equal(sent.Tasks[0].Vars, []*types.Var{batch}) {
+					deliveries = append(deliveries, delivery{p.at, schedule.Send{Method: sent.Method, To: sent.To, Tasks: []schedule.Term{task}}})
+				}
+			}
+		}
+	}
+	return deliveries[:min(len(deliveries), maxSites)]
+}
+
+func isVariable(term schedule.Term) bool { return len(term.Vars) > 0 }
+
+// manners are the words by which two methods may differ and still do the same to a task.
+var manners = syntax.NewLexicon("task tasks job jobs all batch many one now urgent priority immediately immediate front first try must async")
+
+func isSameDelivery(a, b schedule.Send) bool {
+	essence := func(method string) []string {
+		return slices.DeleteFunc(syntax.Words(method), func(word string) bool { return manners[word] })
+	}
+	return a.To.Same(b.To) && slices.EqualFunc(a.Tasks, b.Tasks, schedule.Term.Same) && slices.ContainsFunc(a.Tasks, isVariable) &&
+		slices.Equal(essence(a.Method), essence(b.Method))
+}
+
+// leadsTo reports whether control can go from one delivery to the other with nothing in between
+// that changes the task, lets time pass, or may depend on the first having happened.
+func (c *checker) leadsTo(first, second delivery) bool {
+	from, to := c.standIn(first.at), c.standIn(second.at)
+	if syntax.Body(from) != syntax.Body(to) {
+		return false
+	}
+	terms := effect.Vars{}
+	for _, term := range append([]schedule.Term{first.To}, first.Tasks...) {
+		for _, v := range term.Vars {
+			terms[v] = true
+		}
+	}
+	if c.altersTask(first, c.effects.Deep(from.Node())) {
+		return false
+	}
+	arrives := false
+	flow.Walker[struct{}]{
+		Step: func(state struct{}, step ast.Node) (struct{}, bool) {
+			if syntax.Contains(step, to.Node()) {
+				arrives = arrives || !c.isShortCircuited(to)
+				return state, false
+			}
+			return state, !c.altersTask(first, c.changesBy(step)) && !c.intervenes(step, first, terms)
+		},
+		Branch: func(state struct{}, taken syntax.Condition) (struct{}, bool) {
+			return state, !c.mayFollowRefusal(from, taken) && !c.mayDependOn(from, taken)
+		},
+		Iterate: func(state struct{}, loop ast.Stmt) (struct{}, bool) {
+			return state, !syntax.Contains(loop, from.Node())
+		},
+	}.After(flow.New(syntax.Body(from)), from.Node(), struct{}{})
+	return arrives
+}
+
+// standIn returns the go statement, if a delivery is all but the whole of a goroutine, or else the delivery.
+func (c *checker) standIn(at inspector.Cursor) inspector.Cursor {
+	if launch, ok := c.index.Launch(at); ok && len(syntax.Guards(launch)) == len(syntax.Guards(at)) && !c.intervenesInside(launch, at) {
+		return launch
+	}
+	return at
+}
+
+func (c *checker) intervenesInside(launch, at inspector.Cursor) bool {
+	return syntax.Body(at) != syntax.Body(launch) && len(syntax.Body(at).List) > 1
+}
+
+func (c *checker) isShortCircuited(at inspector.Cursor) bool {
+	for outer := range at.Enclosing() {
+		if kind, _ := outer.ParentEdge(); kind == edge.BinaryExpr_Y {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *checker) altersTask(d delivery, changes []effect.Change) bool {
+	return slices.ContainsFunc(changes, func(change effect.Change) bool {
+		target, _ := c.calls.TermOf(change.Target)
+		return slices.ContainsFunc(append([]schedule.Term{d.To}, d.Tasks...), func(term schedule.Term) bool {
+			if !slices.Contains(term.Vars, change.Path.Root) {
+				// A helper's change to a field of the same name may be to the task's.
+				return change.Var().IsField() && slices.Contains(strings.Split(term.Text, "."), change.Var().Name())
+			}
+			return len(change.Path.Fields) == 0 || strings.HasPrefix(term.Text, target.Text) || strings.HasPrefix(target.Text, term.Text)
+		})
+	})
+}
+
+var pauses = syntax.NewLexicon("sleep wait await")
+
+// intervenes reports whether a step waits, or does something with the task or its receiver.
+func (c *checker) intervenes(step ast.Node, d delivery, terms effect.Vars) bool {
+	found := false
+	syntax.Walk(step, func(node ast.Node) {
+		if receive, ok := node.(*ast.UnaryExpr); ok && receive.Op == token.ARROW {
+			found = true
+		}
+	})
+	return found || slices.ContainsFunc(effect.Calls(c.info, step), func(call *ast.CallExpr) bool {
+		if name := syntax.CalledName(call); name != nil && pauses.In(name.Name) {
+			return true
+		}
+		if to, ok := c.calls.TermOf(syntax.Receiver(c.info, call)); ok && to.Same(d.To) {
+			return true
+		}
+		return slices.ContainsFunc(syntax.Paths(c.info, call), func(path syntax.Path) bool {
+			return terms[path.Root] && path.Root.Kind() != types.RecvVar
+		})
+	})
+}
+
+// mayDependOn reports whether a branch may be tied to a node having run: it reads what the node's
+// own guards read, or something that the function changes.
+func (c *checker) mayDependOn(first inspector.Cursor, taken syntax.Condition) bool {
+	reads := c.effects.Reads(taken.Expr)
+	for v := range reads {
+		if name := syntax.TypeName(v.Type()); name != nil && v.Kind() != types.FieldVar {
+			if _, isRecord := name.Type().Underlying().(*types.Struct); isRecord {
+				delete(reads, v) // its fields say more
+			}
+		}
+	}
+	for _, guard := range syntax.Guards(first) {
+		for v := range c.effects.Reads(guard.Expr) {
+			if reads[v] {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(c.effects.Deep(syntax.Body(first)), func(change effect.Change) bool {
+		assignment, ok := change.Node.(*ast.AssignStmt)
+		return reads[change.Var()] && (!ok || assignment.Tok != token.DEFINE)
+	})
+}

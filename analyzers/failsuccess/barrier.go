@@ -1,0 +1,187 @@
+package failsuccess
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/outcome"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+// A barrier is a test that all tasks have finished, behind which more are scheduled.
+type barrier struct {
+	test      ast.Node
+	release   ast.Node
+	countDown bool // its variable holds the unfinished tasks, not the finished ones
+}
+
+func (b barrier) isOpenedBy(change effect.Change) bool {
+	if b.countDown {
+		return change.Kind == effect.Lower || change.Kind == effect.Reset && change.Value != nil && len(change.Path.Fields) > 0 && change.Path.Root.Kind() != types.RecvVar
+	}
+	return change.Kind == effect.Raise
+}
+
+var (
+	doneWords   = syntax.NewLexicon("done finished complete completed ended reported settled acked closed resolved retired")
+	undoneWords = syntax.NewLexicon("running flight inflight outstanding pending remaining active left unfinished waiting open unmet deps dependencies blockers indegree degree live busy")
+	// allWords begin the names of set methods that compare whole sets.
+	allWords = syntax.NewLexicon("none all empty equal equals superset super subset")
+)
+
+// findBarriers returns the barriers of the package by the variable that opens them.
+func (c *checker) findBarriers() map[*types.Var]barrier {
+	barriers := map[*types.Var]barrier{}
+	for _, fn := range c.index.Funcs {
+		if fn.InTest {
+			continue
+		}
+		for _, site := range c.calls.Sites(fn) {
+			for _, test := range c.allFinishedTests(site) {
+				for v := range c.effects.Reads(test) {
+					countDown := undoneWords.In(v.Name()) && !doneWords.In(v.Name())
+					_, known := barriers[v]
+					if !known && (countDown && c.releasesMany(site) || doneWords.In(v.Name())) && !outcome.FailureWords.In(v.Name()) {
+						barriers[v] = barrier{test, site.Node(), countDown}
+					}
+				}
+			}
+		}
+	}
+	return barriers
+}
+
+// allFinishedTests returns the conditions on the way to a node that hold only when nothing is left.
+func (c *checker) allFinishedTests(at inspector.Cursor) []ast.Node {
+	var tests []ast.Node
+	for _, guard := range c.index.Expand(syntax.Guards(at)) {
+		if c.isAllFinished(guard) {
+			tests = append(tests, guard.Expr)
+		}
+	}
+	for at := range at.Enclosing() {
+		for earlier, ok := at.PrevSibling(); ok; earlier, ok = earlier.PrevSibling() {
+			tests = append(tests, c.exitsOfScan(earlier)...)
+		}
+		if _, isFunc := at.Parent().Node().(*ast.FuncDecl); isFunc {
+			break
+		}
+	}
+	return tests
+}
+
+func (c *checker) isAllFinished(guard syntax.Condition) bool {
+	if x, op, y, ok := guard.Comparison(); ok {
+		if !syntax.IsBasic(c.info.TypeOf(x), types.IsInteger) {
+			return false
+		}
+		if op == token.LEQ || op == token.LSS {
+			x, y = y, x
+		}
+		switch op {
+		case token.EQL:
+			return true
+		case token.GEQ, token.LEQ:
+			// finished >= total, or 0 >= running; but not limit >= started-finished.
+			return syntax.IsZero(c.info, x) || c.reads(x, doneWords) && !c.reads(y, doneWords) && !isSum(x)
+		}
+		return false
+	}
+	call, ok := guard.Expr.(*ast.CallExpr)
+	if !ok || syntax.CalledName(call) == nil {
+		return false
+	}
+	name := syntax.CalledName(call).Name
+	if helper := c.index.Called(call); helper != nil {
+		for loop := range helper.Cursor.Preorder((*ast.RangeStmt)(nil), (*ast.ForStmt)(nil)) {
+			return c.scanAnswers(loop, !guard.Holds)
+		}
+		return false
+	}
+	return guard.Holds && allWords.In(name) || !guard.Holds && (name == "Any" || name == "ContainsFunc" || name == "Contains" && c.isFalse(call))
+}
+
+func (c *checker) isFalse(call *ast.CallExpr) bool {
+	if len(call.Args) == 0 {
+		return false
+	}
+	_, ok := syntax.Bool(c.info, call.Args[len(call.Args)-1])
+	return ok
+}
+
+func isSum(expr ast.Expr) bool {
+	_, ok := ast.Unparen(expr).(*ast.BinaryExpr)
+	return ok
+}
+
+func (c *checker) reads(expr ast.Expr, words syntax.Lexicon) bool {
+	for v := range c.effects.Reads(expr) {
+		if words.In(v.Name()) {
+			return true
+		}
+	}
+	return false
+}
+
+// scanAnswers reports whether a loop returns the given constant at the first element that stands out.
+func (c *checker) scanAnswers(loop inspector.Cursor, answer bool) bool {
+	for at := range loop.Preorder((*ast.ReturnStmt)(nil)) {
+		if results := at.Node().(*ast.ReturnStmt).Results; len(results) == 1 {
+			value, ok := syntax.Bool(c.info, results[0])
+			return ok && value == answer
+		}
+	}
+	return false
+}
+
+// exitsOfScan returns the condition of "for ... { if condition { return } }".
+func (c *checker) exitsOfScan(at inspector.Cursor) []ast.Node {
+	var block *ast.BlockStmt
+	switch loop := at.Node().(type) {
+	case *ast.RangeStmt:
+		block = loop.Body
+	case *ast.ForStmt:
+		block = loop.Body
+	}
+	if block == nil || len(block.List) != 1 {
+		return nil
+	}
+	if test, ok := block.List[0].(*ast.IfStmt); ok && len(test.Body.List) == 1 {
+		if _, ok := test.Body.List[0].(*ast.ReturnStmt); ok {
+			return []ast.Node{test.Cond}
+		}
+	}
+	return nil
+}
+
+// releasesMany tells a wave from the single task that takes a free slot.
+func (c *checker) releasesMany(site inspector.Cursor) bool {
+	chain := c.calls.Chain(site.Node().(*ast.CallExpr)).Calls
+	for i, call := range chain {
+		if i > 0 {
+			site, _ = c.index.Called(chain[i-1]).Cursor.FindNode(call)
+		}
+		if loop, ok := syntax.Loop(site); ok && (i > 0 || !c.isTestedBy(loop)) {
+			return true
+		}
+		if slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+			literal, isLiteral := arg.(*ast.CompositeLit)
+			_, isList := syntax.Underlying(c.info, arg).(*types.Slice)
+			return isList && (!isLiteral || len(literal.Elts) > 1)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// isTestedBy reports whether a loop's own condition is an all-finished test, so that it stops after one task.
+func (c *checker) isTestedBy(loop inspector.Cursor) bool {
+	counted, ok := loop.Node().(*ast.ForStmt)
+	return ok && (counted.Cond == nil || slices.ContainsFunc(syntax.Condition{Expr: counted.Cond, Holds: true}.Split(), c.isAllFinished))
+}

@@ -1,0 +1,301 @@
+package failsuccess
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/outcome"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+// A recordKind is what a record says about a task.
+type recordKind int
+
+const (
+	none      recordKind = iota
+	succeeded            // by its name
+	finished             // either way; wrong only at a barrier, beside a retry, or opposite a failure
+	failed
+)
+
+// A record is a statement or call that notes how a task ended.
+type record struct {
+	node ast.Node
+	kind recordKind
+	name string
+	// change is the write behind it, perhaps in a helper; its Node is nil if there is none in sight.
+	change   effect.Change
+	value    ast.Expr // if set, the record is made only where this is true
+	isStatus bool     // a later record replaces it, whereas counts add up
+	isWeak   bool     // its name means success only beside a record of failures
+}
+
+const maxHelperDepth = 2
+
+var (
+	weakWords = syntax.NewLexicon("ok oks good passes pass healthy delivered acked wins")
+	// notRecords mark names such as successThreshold and sinceSuccess.
+	notRecords = syntax.NewLexicon(`since without no not non un until before max min want expected required needed threshold
+		rate ratio if is has get wait check ensure verify assert expect policy message msg url handler handlers hook hooks
+		callback callbacks func fn with limit history`)
+	tallyWords   = syntax.NewLexicon("errors errs error err")
+	recordVerbs  = syntax.NewLexicon("mark record on inc incr increment report set notify add count observe emit track note handle finish complete update transition end done resolve")
+	closingWords = syntax.NewLexicon("remaining outstanding unfinished left")
+)
+
+func kindOfName(name string) (kind recordKind, isWeak bool) {
+	isSuccess, isFailure := outcome.SuccessWords.In(name), outcome.FailureWords.In(name)
+	switch {
+	case notRecords.In(name) || isSuccess && isFailure:
+		return none, false
+	case isSuccess:
+		return succeeded, false
+	case isFailure || tallyWords.In(name):
+		return failed, !isFailure
+	case weakWords.In(name):
+		return succeeded, true
+	case outcome.DoneWords.In(name):
+		return finished, false
+	}
+	return none, false
+}
+
+// recordsIn returns the records of a body in source order. name is that of its function.
+func (c *checker) recordsIn(block *ast.BlockStmt, name string, depth int) []record {
+	var records []record
+	syntax.Walk(block, func(node ast.Node) {
+		before := len(records)
+		for _, change := range effect.ChangesAt(c.info, node) {
+			if r := c.recordOfChange(change); r.kind != none {
+				records = append(records, r)
+			}
+		}
+		switch node := node.(type) {
+		case *ast.CallExpr:
+			if len(records) == before {
+				records = append(records, c.recordsOfCall(node, depth)...)
+			}
+		case *ast.ReturnStmt:
+			records = append(records, c.recordsOfReturn(node, name)...)
+		case *ast.SendStmt:
+			records = append(records, c.recordsOfValue(node, node.Value)...)
+		}
+	})
+	hasFailure := slices.ContainsFunc(records, func(r record) bool { return r.kind == failed })
+	return slices.DeleteFunc(records, func(r record) bool { return r.kind == succeeded && r.isWeak && !hasFailure })
+}
+
+func (c *checker) recordOfChange(change effect.Change) record {
+	v := change.Var()
+	r := record{node: change.Node, name: v.Name(), change: change}
+	if class := c.eval.ClassOf(change.Value); class == outcome.Success || class == outcome.Failure {
+		r.kind, r.name, r.isStatus = kindOfClass(class), types.ExprString(change.Value), true
+		return r
+	}
+	r.kind, r.isWeak = kindOfName(v.Name())
+	isFlag := syntax.IsBasic(c.info.TypeOf(change.Value), types.IsBoolean)
+	r.isStatus = isFlag
+	if gate, ok := c.barriers[v]; ok && r.kind != succeeded && r.kind != failed {
+		if r.kind = none; gate.isOpenedBy(change) {
+			r.kind = finished
+		}
+		return r
+	}
+	switch {
+	case change.Kind == effect.Lower && closingWords.In(v.Name()):
+		r.kind = finished
+	case isFlag && syntax.IsLocal(v) && !change.Path.Indexed:
+		r.kind = none // a local flag steers; it does not record
+	case change.Kind == effect.Assign && isFlag && r.kind == succeeded:
+		r.value = change.Value
+	case change.Kind == effect.Assign && change.Value != nil && (change.Path.Indexed || c.isNow(change.Value)):
+		r.isStatus = true
+	case change.Kind != effect.Raise:
+		r.kind = none
+	case c.isVariableStep(change):
+		r.kind = none // succeeded += n, where n may be what got through
+	}
+	return r
+}
+
+func (c *checker) isNow(value ast.Expr) bool {
+	call, ok := value.(*ast.CallExpr)
+	return ok && syntax.CalledName(call) != nil && syntax.CalledName(call).Name == "Now"
+}
+
+func (c *checker) isVariableStep(change effect.Change) bool {
+	switch node := change.Node.(type) {
+	case *ast.AssignStmt:
+		return syntax.IsBasic(c.info.TypeOf(change.Target), types.IsNumeric) && c.info.Types[node.Rhs[0]].Value == nil &&
+			!strings.HasSuffix(types.ExprString(node.Rhs[0]), "+ 1") && !strings.HasPrefix(types.ExprString(node.Rhs[0]), "len(")
+	case *ast.CallExpr:
+		if len(node.Args) == 0 || !strings.HasPrefix(syntax.CalledName(node).Name, "Add") {
+			return false
+		}
+		step := node.Args[len(node.Args)-1]
+		_, isConverted := step.(*ast.CallExpr)
+		return isConverted && c.info.Types[step].Value == nil && syntax.IsBasic(c.info.TypeOf(step), types.IsFloat|types.IsInteger) &&
+			!syntax.IsBasic(c.info.TypeOf(step), types.IsUnsigned)
+	}
+	return false
+}
+
+func kindOfClass(class outcome.Class) recordKind {
+	switch class {
+	case outcome.Success:
+		return succeeded
+	case outcome.Failure:
+		return failed
+	}
+	return none
+}
+
+func (c *checker) recordsOfCall(call *ast.CallExpr, depth int) []record {
+	name := syntax.CalledName(call)
+	if name == nil || effect.IsLogging(c.info, call) || syntax.IsConversion(c.info, call) {
+		return nil
+	}
+	if helper := c.index.Called(call); helper != nil {
+		if records := slices.Clone(c.recordsOfHelper(helper, depth)); len(records) > 0 {
+			for i := range records {
+				records[i].node = call
+			}
+			return records
+		}
+	}
+	if kind, isStatus := c.kindOfArguments(call, name.Name); kind != none {
+		return []record{{node: call, kind: kind, name: name.Name, isStatus: isStatus}}
+	}
+	kind, isWeak := kindOfName(name.Name)
+	isBare := len(syntax.Words(name.Name)) == 1 && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return c.info.Types[arg].Value != nil })
+	if kind == none || isWeak || !c.returnsNothing(call) || !recordVerbs.Starts(name.Name) && (!isBare || kind == finished) {
+		return nil
+	}
+	return []record{{node: call, kind: kind, name: name.Name}}
+}
+
+func (c *checker) returnsNothing(call *ast.CallExpr) bool {
+	results, isTuple := c.info.TypeOf(call).(*types.Tuple)
+	return isTuple && results.Len() == 0 || syntax.IsError(c.info.TypeOf(call))
+}
+
+// kindOfArguments recognises setState(id, Succeeded), finish(id, true) and WithLabelValues("success").
+func (c *checker) kindOfArguments(call *ast.CallExpr, name string) (kind recordKind, isStatus bool) {
+	signature, _ := syntax.Underlying(c.info, call.Fun).(*types.Signature)
+	for i, arg := range call.Args {
+		value := c.info.Types[arg].Value
+		switch {
+		case value == nil:
+		case value.Kind() == constant.String && strings.Contains(name, "Label"):
+			if label, isWeak := kindOfName(constant.StringVal(value)); label == failed || label == succeeded && !isWeak {
+				return label, false
+			}
+		case !recordVerbs.Starts(name) || !c.returnsNothing(call):
+		case value.Kind() == constant.Bool && signature != nil && i < signature.Params().Len():
+			for _, given := range c.eval.Cases(signature.Params().At(i).Name(), signature.Params().At(i).Type()) {
+				if given.Value == value.ExactString() {
+					return kindOfClass(given.Class), false
+				}
+			}
+		case kindOfClass(c.eval.ClassOf(arg)) != none && !slices.ContainsFunc(call.Args[i+1:], func(later ast.Expr) bool {
+			return c.info.TypeOf(later) == c.info.TypeOf(arg)
+		}):
+			return kindOfClass(c.eval.ClassOf(arg)), true
+		}
+	}
+	return none, false
+}
+
+// recordsOfHelper returns the records that a function makes with no regard to any outcome,
+// which makes them its caller's.
+func (c *checker) recordsOfHelper(fn *syntax.Func, depth int) []record {
+	records, known := c.helpers[fn]
+	if known || depth == 0 {
+		return records
+	}
+	c.helpers[fn] = nil // ends recursion
+	if len(fn.Decl.Body.List) > maxHelperStatements || slices.ContainsFunc(fn.Inputs(), func(v *types.Var) bool { return c.eval.Cases(v.Name(), v.Type()) != nil }) {
+		return nil
+	}
+	records = slices.DeleteFunc(c.recordsIn(fn.Decl.Body, "", depth-1), func(r record) bool {
+		at, _ := fn.Cursor.FindNode(r.node)
+		_, isReturn := r.node.(*ast.ReturnStmt)
+		_, inLoop := syntax.Loop(at)
+		return isReturn || inLoop || r.value != nil || r.change.Node != nil && c.isPrivate(r.change) ||
+			slices.ContainsFunc(syntax.Guards(at), func(guard syntax.Condition) bool { return !c.isBookkeeping(guard, r) })
+	})
+	if slices.ContainsFunc(c.eval.Mentioned(fn.Decl.Body), func(o outcome.Outcome) bool { return o.Root.Kind() == types.LocalVar && c.precedes(o.Root, records) }) {
+		records = nil // it does the work itself, and is judged on its own
+	}
+	c.helpers[fn] = records
+	return records
+}
+
+const maxHelperStatements = 12
+
+func (c *checker) isPrivate(change effect.Change) bool {
+	root := change.Path.Root
+	return root.Kind() == types.ResultVar || root.Kind() == types.LocalVar && len(change.Path.Fields) == 0
+}
+
+func (c *checker) precedes(v *types.Var, records []record) bool {
+	return len(records) > 0 && v.Pos() < records[0].node.Pos()
+}
+
+// isBookkeeping reports whether a guard only keeps a record from being made twice, or checks for nil.
+func (c *checker) isBookkeeping(guard syntax.Condition, r record) bool {
+	if x, _, y, ok := guard.Comparison(); ok && c.info.Types[y].IsNil() && !syntax.IsError(c.info.TypeOf(x)) {
+		return true
+	}
+	return r.change.Node != nil && !r.isStatus && c.effects.Reads(guard.Expr)[r.change.Var()] || r.change.Node != nil && r.change.Member != nil &&
+		c.effects.Reads(guard.Expr)[r.change.Var()] && c.eval.ClassOf(r.change.Value) == outcome.Other
+}
+
+// isSuccessQuestion reports whether a function is named like Succeeded or allPassed.
+func isSuccessQuestion(name string) bool {
+	return outcome.SuccessWords.Ends(name) && !outcome.FailureWords.In(name) && !outcome.DoneWords.In(name) && !alternatives.In(name)
+}
+
+var alternatives = syntax.NewLexicon("or not no can could may should will wait mark record set")
+
+func (c *checker) recordsOfReturn(exit *ast.ReturnStmt, function string) []record {
+	if len(exit.Results) == 0 {
+		return nil
+	}
+	result := exit.Results[0]
+	if isSuccessQuestion(function) && syntax.IsBasic(c.info.TypeOf(result), types.IsBoolean) && !syntax.IsZero(c.info, result) {
+		return []record{{node: exit, kind: succeeded, name: function, value: result, isStatus: true}}
+	}
+	if last := exit.Results[len(exit.Results)-1]; len(exit.Results) > 1 && !c.info.Types[last].IsNil() {
+		return nil // the caller gets the error too
+	}
+	return c.recordsOfValue(exit, result)
+}
+
+// recordsOfValue recognises a status of success, bare or in a composite literal, that is returned or sent.
+func (c *checker) recordsOfValue(node ast.Node, value ast.Expr) []record {
+	if address, ok := value.(*ast.UnaryExpr); ok {
+		value = address.X
+	}
+	values := []ast.Expr{value}
+	if literal, ok := value.(*ast.CompositeLit); ok {
+		values = literal.Elts
+	}
+	for _, value := range values {
+		if field, ok := value.(*ast.KeyValueExpr); ok {
+			name := types.ExprString(field.Key)
+			if isTrue, _ := syntax.Bool(c.info, field.Value); isTrue && outcome.SuccessWords.Ends(name) && !notRecords.In(name) {
+				return []record{{node: node, kind: succeeded, name: name, isStatus: true}}
+			}
+			value = field.Value
+		}
+		if c.eval.ClassOf(value) == outcome.Success && outcome.SuccessWords.Ends(types.ExprString(value)) {
+			return []record{{node: node, kind: succeeded, name: types.ExprString(value), isStatus: true}}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,247 @@
+package failsuccess
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/outcome"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+// A role is how closely an outcome is tied to what a body records.
+type role int
+
+const (
+	incidental role = iota // some state that the body looks at; it counts only if it selects the record
+	reported               // handed to the body: a parameter, or part of a result that it is given
+	attempted              // returned by a call that the body makes
+)
+
+// A subject is an outcome as one body gets it.
+type subject struct {
+	outcome.Outcome
+	role   role
+	origin ast.Node      // the statement that gives it its value; nil if it has one from the start
+	loop   ast.Node      // the innermost loop in which it gets a new value, or nil
+	call   *ast.CallExpr // what returned it, if it is attempted
+}
+
+var (
+	resultTypes = syntax.NewLexicon("result outcome report event completion completed finished done response reply update exit attempt ack msg message")
+	endWords    = syntax.NewLexicon("done finish finished complete completed completion end ended exit exited result outcome report stopped terminated record handle on after")
+	workVerbs   = syntax.NewLexicon("run execute exec do process upload download send deliver apply handle perform invoke attempt deploy build sync migrate import export work")
+)
+
+// subjects returns the outcomes that a body gets, once for each place that gives one a value.
+func (c *checker) subjects(b *body) []subject {
+	outcomes := c.eval.Mentioned(b.block)
+	for _, o := range c.unmentioned(b) {
+		if !slices.ContainsFunc(outcomes, func(known outcome.Outcome) bool { return known.Root == o.Root }) {
+			outcomes = append(outcomes, o)
+		}
+	}
+	var subjects []subject
+	for _, o := range outcomes {
+		isParam := slices.Contains(slices.Collect(b.params.Variables()), o.Root)
+		if isParam && !c.isVettedByCallers(b, o) {
+			subjects = append(subjects, subject{Outcome: o, role: c.roleOfPart(o)})
+		} else if !isParam && o.Root.Kind() != types.ResultVar && (o.Root.Pos() < b.block.Pos() || o.Root.Kind() == types.RecvVar) {
+			subjects = append(subjects, subject{Outcome: o})
+		}
+		for _, definition := range c.index.Definitions(o.Root) {
+			if definition.Value != nil && syntax.Body(definition.At) == b.block {
+				if s, ok := c.subjectAt(o, definition); ok {
+					subjects = append(subjects, s)
+				}
+			}
+		}
+	}
+	for i, s := range subjects {
+		if s.loop == nil && strings.Contains(s.Suffix, "[") {
+			subjects[i].role, subjects[i].loop = incidental, c.loopAround(b, s.Term)
+		}
+	}
+	subjects = append(subjects, c.discarded(b)...)
+	return subjects[:min(len(subjects), maxOutcomes)]
+}
+
+func (c *checker) subjectAt(o outcome.Outcome, definition syntax.Definition) (subject, bool) {
+	s := subject{Outcome: o, origin: definition.At.Node(), role: c.roleOfPart(o)}
+	if loop, ok := syntax.Loop(definition.At); definition.IsRange() {
+		s.loop = s.origin
+	} else if ok {
+		s.loop = loop.Node()
+	}
+	switch value := ast.Unparen(definition.Value).(type) {
+	case *ast.CallExpr:
+		name := syntax.CalledName(value)
+		if definition.IsRange() || name == nil {
+			break
+		}
+		if o.Suffix == "" && o.Root.Name() == "ok" && (definition.Result > 0 || !workVerbs.Starts(name.Name)) ||
+			o.IsError() && errorMakers.Starts(name.Name) {
+			return subject{}, false
+		}
+		if s.call = value; o.Suffix == "" && !o.IsStatus() || workVerbs.Starts(name.Name) {
+			s.role = attempted
+		} else {
+			s.role = incidental
+		}
+	case *ast.UnaryExpr:
+		return s, value.Op == token.ARROW && definition.Result == 0
+	case *ast.CompositeLit:
+		return subject{}, false
+	default:
+		if source, ok := syntax.PathOf(c.info, value); !ok || definition.Result > 0 && !definition.IsRange() || outcome.SuccessWords.In(source.Last().Name()) {
+			return subject{}, false
+		} else if !definition.IsRange() || o.Suffix == "" && o.IsStatus() {
+			s.role = incidental
+		}
+	}
+	return s, true
+}
+
+var errorMakers = syntax.NewLexicon("new errorf wrap wrapf join")
+
+// roleOfPart returns the role of an outcome that is, or is part of, something handed to a body.
+func (c *checker) roleOfPart(o outcome.Outcome) role {
+	if o.Suffix == "" || c.isResult(o.Root) || !o.IsStatus() && strings.Count(o.Suffix, ".") == 1 && !strings.HasSuffix(o.Suffix, ")") {
+		return reported
+	}
+	return incidental
+}
+
+func (c *checker) isResult(v *types.Var) bool {
+	name := syntax.TypeName(v.Type())
+	return name != nil && resultTypes.Ends(name.Name())
+}
+
+// unmentioned returns the outcomes that a body is given, whether or not it looks at them.
+func (c *checker) unmentioned(b *body) []outcome.Outcome {
+	var outcomes []outcome.Outcome
+	given := slices.Collect(b.params.Variables())
+	for _, v := range given {
+		name := v.Name()
+		if (name == "_" || name == "") && v == given[len(given)-1] && endWords.In(b.name) {
+			name = "ok"
+		}
+		if cases := c.eval.Cases(name, v.Type()); cases != nil {
+			outcomes = append(outcomes, outcome.Outcome{Term: outcome.Term{Root: v}, Cases: cases})
+		}
+	}
+	if b.name != "" && !b.fn.Object.Exported() && len(c.index.Callers(b.fn)) > 0 {
+		given = nil // its callers answer for it
+	}
+	syntax.Walk(b.block, func(node ast.Node) {
+		if name, ok := node.(*ast.Ident); ok {
+			if v, ok := c.info.Defs[name].(*types.Var); ok && !v.IsField() {
+				given = append(given, v)
+			}
+		}
+	})
+	for _, v := range given {
+		if !c.isResult(v) {
+			continue
+		}
+		record, ok := syntax.TypeName(v.Type()).Type().Underlying().(*types.Struct)
+		for i := 0; ok && i < record.NumFields(); i++ {
+			field := record.Field(i)
+			if cases := c.eval.Cases(field.Name(), field.Type()); cases != nil && (field.Exported() || c.index.Declares(field)) {
+				outcomes = append(outcomes, outcome.Outcome{Term: outcome.Term{Root: v, Suffix: "." + field.Name()}, Cases: cases})
+			}
+		}
+	}
+	return outcomes
+}
+
+// isVettedByCallers reports whether all the calls of an unexported function have dealt with an outcome.
+func (c *checker) isVettedByCallers(b *body, o outcome.Outcome) bool {
+	if b.name == "" || b.fn.Object.Exported() || len(c.index.Callers(b.fn)) == 0 {
+		return false
+	}
+	input := slices.Index(b.fn.Inputs(), o.Root)
+	return !slices.ContainsFunc(c.index.Callers(b.fn), func(at inspector.Cursor) bool {
+		operands := syntax.Operands(c.info, at.Node().(*ast.CallExpr))
+		if input >= len(operands) || c.info.Types[operands[input]].IsNil() {
+			return false
+		}
+		passed, ok := outcome.TermOf(c.info, operands[input])
+		passed.Suffix += o.Suffix
+		return !ok || !slices.ContainsFunc(syntax.Guards(at), func(guard syntax.Condition) bool {
+			truth := c.eval.Eval(guard.Expr, outcome.Assumption{Term: passed, Case: o.Of(outcome.Failure)[0]})
+			return truth == outcome.Unknown || !truth.Allows(guard.Holds)
+		})
+	})
+}
+
+// loopAround returns the innermost loop around the first mention of a term, or nil.
+func (c *checker) loopAround(b *body, term outcome.Term) ast.Node {
+	for at := range b.at.Preorder((*ast.IndexExpr)(nil)) {
+		if part, ok := outcome.TermOf(c.info, at.Node().(ast.Expr)); ok && term.Within(part) {
+			if loop, ok := syntax.Loop(at); ok {
+				return loop.Node()
+			}
+			break
+		}
+	}
+	return nil
+}
+
+// discarded returns the errors of calls that do the work and whose result is thrown away.
+func (c *checker) discarded(b *body) []subject {
+	var subjects []subject
+	for at := range b.at.Preorder((*ast.CallExpr)(nil)) {
+		call := at.Node().(*ast.CallExpr)
+		kind, _ := at.ParentEdge()
+		isDropped := kind == edge.ExprStmt_X || kind == edge.AssignStmt_Rhs && types.ExprString(at.Parent().Node().(*ast.AssignStmt).Lhs[0]) == "_"
+		name := syntax.CalledName(call)
+		if !isDropped || name == nil || !syntax.IsError(c.info.TypeOf(call)) || !workVerbs.Starts(name.Name) || syntax.Body(at) != b.block {
+			continue
+		}
+		result := types.NewVar(call.Pos(), c.pass.Pkg, "the error of "+name.Name, c.info.TypeOf(call))
+		s := subject{role: attempted, origin: at.Parent().Node(), call: call}
+		s.Outcome = outcome.Outcome{Term: outcome.Term{Root: result}, Cases: c.eval.Cases("", result.Type())}
+		if loop, ok := syntax.Loop(at); ok {
+			s.loop = loop.Node()
+		}
+		subjects = append(subjects, s)
+	}
+	return subjects
+}
+
+// derived returns the variables whose values may reflect an outcome: those computed from it or
+// returned with it, and those changed under a test of it.
+func (c *checker) derived(b *body, s subject) effect.Vars {
+	derived := effect.Vars{}
+	reflects := func(node ast.Node) bool {
+		return c.eval.Depends(node, s.Term) || slices.ContainsFunc(syntax.Paths(c.info, node), func(p syntax.Path) bool { return derived[p.Root] })
+	}
+	for at := range b.at.Preorder((*ast.AssignStmt)(nil), (*ast.IncDecStmt)(nil), (*ast.CallExpr)(nil), (*ast.ValueSpec)(nil)) {
+		node := at.Node()
+		if spec, ok := node.(*ast.ValueSpec); ok && slices.ContainsFunc(spec.Values, func(value ast.Expr) bool { return reflects(value) }) {
+			derived[syntax.Variable(c.info, spec.Names[0])] = true
+		}
+		changes := effect.ChangesAt(c.info, node)
+		call, isCall := node.(*ast.CallExpr)
+		if len(changes) == 0 && (!isCall || c.index.Called(call) == nil) {
+			continue
+		}
+		if node != s.origin && !reflects(node) && !slices.ContainsFunc(syntax.Guards(at), func(guard syntax.Condition) bool { return reflects(guard.Expr) }) {
+			continue
+		}
+		if isCall {
+			changes = c.effects.Deep(call)
+		}
+		for _, change := range changes {
+			derived[change.Var()] = change.Var() != s.Root && c.info.TypeOf(change.Target) != nil
+		}
+	}
+	return derived
+}

@@ -1,0 +1,230 @@
+package failsuccess
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/outcome"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+var (
+	// sideVerbs begin the names of steps whose failure need not be the task's.
+	sideVerbs = syntax.NewLexicon(`close cleanup clean remove delete release unlock notify emit publish log record report
+		save persist store flush update set write cache ack touch marshal`)
+	// lookupVerbs begin the names of calls whose error may be the good news.
+	lookupVerbs = syntax.NewLexicon("stat lstat get lookup find parse load read open unmarshal decode atoi")
+	// contraryWords name functions for which a failure is what is hoped for.
+	contraryWords = syntax.NewLexicon("expect expected deny denied reject rejected rejects negative invalid forbidden blocked gone absent deleted not invert inverter")
+)
+
+// mayConcern rules out, before any path is followed, the records that an outcome has no bearing on.
+func (t *trial) mayConcern(r record) bool {
+	s := t.subject
+	if contraryWords.In(t.body.fn.Name()) || r.value == nil && outcome.SuccessWords.In(t.body.name) && !t.isTally(r) && reaches(t.onSuccess, r.node) {
+		return false
+	}
+	if s.IsStatus() && r.isStatus && r.value == nil && t.mentionsRoot(r.node) && s.Suffix != "" && s.role != reported {
+		return false // a transition: the outcome is the state that the task is leaving
+	}
+	if r.isStatus && r.value == nil && t.eval.Depends(r.node, s.Term) && s.IsError() {
+		return false // the error goes along with the record
+	}
+	// A closure, such as a deferred one, may put the record right.
+	return r.change.Node == nil || !slices.ContainsFunc(t.effects.Own(t.body.fn), func(change effect.Change) bool {
+		at, _ := t.body.fn.Cursor.FindNode(change.Node)
+		return change.Var() == r.change.Var() && syntax.Body(at) != t.body.block && syntax.Contains(t.body.block, change.Node)
+	})
+}
+
+// isTally reports whether a record is a local count, as in a function named countSucceeded.
+func (t *trial) isTally(r record) bool {
+	return r.change.Node != nil && syntax.IsLocal(r.change.Var())
+}
+
+func (t *trial) mentionsRoot(node ast.Node) bool {
+	return slices.ContainsFunc(syntax.Paths(t.info, node), func(path syntax.Path) bool { return path.Root == t.subject.Root })
+}
+
+// isFault judges a path on which a failure has left a record standing.
+func (t *trial) isFault(r record, p progress) bool {
+	if r.kind == finished {
+		return t.isFinishedTooSoon(r, p)
+	}
+	if p.test != nil && !p.seen || p.vouched && !p.counted {
+		return false
+	}
+	if r.value != nil && t.eval.Depends(r.value, t.subject.Term) {
+		return true
+	}
+	isOnlyOnFailure := reaches(t.onFailure, r.node) && !reaches(t.onSuccess, r.node)
+	if p.early && r.isStatus && (r.change.Node == nil || r.change.Path.Root.Kind() == types.LocalVar || r.change.Path.Root.Kind() == types.ResultVar) && p.test != nil && t.subject.loop == nil {
+		return false // a default that the failing path never hands on
+	}
+	switch s := t.subject; s.role {
+	case reported:
+		return true
+	case attempted:
+		verb := syntax.CalledName(s.call).Name
+		isBefore := r.node.Pos() < s.origin.Pos()
+		switch {
+		case p.counted:
+			return true
+		case isBefore:
+			return p.test != nil && t.isWork() && len(syntax.Words(verb)) == 1
+		case lookupVerbs.Starts(verb):
+			return false
+		}
+		return isOnlyOnFailure || t.isWork() || !r.isStatus && (s.loop != nil || !sideVerbs.Starts(verb))
+	}
+	return p.test != nil && !p.early && (p.counted || isOnlyOnFailure || t.subject.IsStatus() && (p.named || t.isSelected(r)))
+}
+
+func (t *trial) isWork() bool {
+	return t.subject.call != nil && workVerbs.Starts(syntax.CalledName(t.subject.call).Name)
+}
+
+// isSelected reports whether the tests keep tasks that have not ended from a record.
+func (t *trial) isSelected(r record) bool {
+	pending := t.subject.Of(outcome.Pending)
+	return len(pending) > 0 && !slices.ContainsFunc(pending, func(c outcome.Case) bool { return reaches(t.reach(c), r.node) })
+}
+
+// isFinishedTooSoon judges a record that says no more than "finished".
+func (t *trial) isFinishedTooSoon(r record, p progress) bool {
+	_, isBarrier := t.barrierOf(r)
+	if p.retry != nil {
+		return isBarrier || t.isOfOneTask(r) || t.isComparedWithTotal(r)
+	}
+	if t.isOppositeFailure(r) {
+		return p.seen
+	}
+	return isBarrier && t.subject.role == reported && !p.vouched && !t.isHeeded()
+}
+
+func (t *trial) barrierOf(r record) (barrier, bool) {
+	if r.change.Node == nil {
+		return barrier{}, false
+	}
+	gate, ok := t.barriers[r.change.Var()]
+	return gate, ok
+}
+
+// isOfOneTask tells a mark on a task from a count of finished attempts.
+func (t *trial) isOfOneTask(r record) bool {
+	if r.change.Node == nil {
+		return !attemptWords.In(r.name) || syntax.NewLexicon("task").In(r.name)
+	}
+	isCount := syntax.IsBasic(t.info.TypeOf(r.change.Target), types.IsInteger)
+	return !isCount && (r.change.Member != nil || r.isStatus && r.change.Path.Root.Kind() != types.RecvVar) && !attempts.In(r.name)
+}
+
+var attempts = syntax.NewLexicon("attempt attempts runs tries")
+
+// isComparedWithTotal reports whether the package takes a count's reaching some value for the end of the job.
+func (t *trial) isComparedWithTotal(r record) bool {
+	if r.change.Node == nil || attempts.In(r.name) {
+		return false
+	}
+	for _, use := range t.index.Uses(r.change.Var()) {
+		for at := range use.Enclosing((*ast.BinaryExpr)(nil)) {
+			test := at.Node().(*ast.BinaryExpr)
+			if test.Op == token.EQL || test.Op == token.GEQ || test.Op == token.LSS || test.Op == token.GTR && r.change.Kind == effect.Lower {
+				return !t.isRaisedByRetry(test)
+			}
+			break
+		}
+	}
+	return false
+}
+
+// isRaisedByRetry reports whether a comparison is with something that grows with each send, retries included.
+func (t *trial) isRaisedByRetry(test ast.Node) bool {
+	reads := t.effects.Reads(test)
+	for step := range t.onFailure {
+		if !t.onSuccess[step] && slices.ContainsFunc(t.effects.Deep(step), func(change effect.Change) bool {
+			return reads[change.Var()] && change.Kind == effect.Raise
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOppositeFailure reports whether a record is made only on failure while failures are recorded only on success.
+func (t *trial) isOppositeFailure(r record) bool {
+	return !reaches(t.onSuccess, r.node) && slices.ContainsFunc(t.body.records, func(other record) bool {
+		return other.kind == failed && reaches(t.onSuccess, other.node) && !reaches(t.onFailure, other.node)
+	})
+}
+
+// isHeeded reports whether a body does anything about the outcome, beyond logging it and stopping short.
+func (t *trial) isHeeded() bool {
+	for step := range t.onFailure {
+		acts := len(effect.Changes(t.info, step)) > 0 || len(effect.Calls(t.info, step)) > 0
+		switch step := step.(type) {
+		case ast.Expr:
+			continue
+		case *ast.ReturnStmt:
+			acts = acts || slices.ContainsFunc(step.Results, func(result ast.Expr) bool { return !syntax.IsZero(t.info, result) })
+		case *ast.SendStmt:
+			acts = true
+		}
+		if acts && (!t.onSuccess[step] || t.eval.Depends(step, t.subject.Term)) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(t.body.records, func(r record) bool { return r.kind == succeeded && !reaches(t.onFailure, r.node) })
+}
+
+func (t *trial) diagnostic(r record, p progress) analysis.Diagnostic {
+	name := t.subject.String()
+	if name == "_" || name == "" {
+		name = "the outcome"
+	}
+	failure := name + " is a failure"
+	if t.subject.IsStatus() {
+		failure = name + " is " + t.failure.Name
+	} else if t.subject.IsError() {
+		failure = name + " is not nil"
+	}
+	says := r.name + " records a success"
+	if r.kind == finished {
+		says = r.name + " marks the task as finished"
+	}
+	consequence := "a failed task counts as succeeded"
+	notes := []analysis.RelatedInformation{{Pos: t.subject.Root.Pos(), Message: "the outcome comes from here"}}
+	if t.subject.origin != nil {
+		notes[0].Pos = t.subject.origin.Pos()
+	}
+	if p.test != nil {
+		notes = append(notes, syntax.Note(p.test, "it is tested here"))
+	}
+	if gate, ok := t.barrierOf(r); ok {
+		consequence = "a failure opens the barrier that releases more tasks"
+		notes = append(notes, syntax.Note(gate.test, "the barrier"), syntax.Note(gate.release, "it releases these tasks"))
+	}
+	if r.change.Node != nil && r.change.Node != r.node {
+		notes = append(notes, syntax.Note(r.change.Node, "the record is made here"))
+	}
+	when := "even when " + failure
+	switch {
+	case r.kind == finished && p.retry != nil:
+		when = "although it is being retried"
+		notes = append(notes, syntax.Note(p.retry, "the task is retried here"))
+	case r.value != nil && p.test == nil:
+	case p.test == nil:
+		when = "without a test of " + name
+	case p.early:
+		when = "before " + name + " is tested"
+	case !reaches(t.onSuccess, r.node):
+		when = "in the branch where " + failure
+	}
+	return analysis.Diagnostic{Pos: r.node.Pos(), End: r.node.End(), Message: fmt.Sprintf("%s %s, so %s", says, when, consequence), Related: notes}
+}

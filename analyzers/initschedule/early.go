@@ -1,0 +1,189 @@
+package initschedule
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/schedule"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+// checkEarlySends reports the calls of a setup that reach a schedule call before the start.
+func (c *checker) checkEarlySends(s setup, hook *types.Func) {
+	for _, site := range c.calls.Sites(s.fn) {
+		call := site.Node().(*ast.CallExpr)
+		if helper := c.index.Called(call); c.reported[call] || helper != nil && c.isSetupOf(helper, s.built) {
+			continue
+		}
+		search := &earlySearch{checker: c, setup: s, hook: hook, seen: map[*syntax.Func]bool{s.fn: true}}
+		steps := search.from(site, nil)
+		if steps == nil {
+			continue
+		}
+		chain := schedule.Chain{Calls: steps}
+		for _, step := range steps[:len(steps)-1] {
+			chain.Names = append(chain.Names, syntax.CalledName(step).Name)
+		}
+		chain.Names = append(chain.Names, c.calls.Chain(steps[len(steps)-1]).Names...)
+		c.pass.Report(analysis.Diagnostic{
+			Pos: call.Pos(), End: call.End(),
+			Message: fmt.Sprintf("%s schedules tasks (%s) before %s has started the %s",
+				s.fn.Name(), strings.Join(chain.Names, " calls "), hook.Name(), s.built.Name()),
+			Related: append(chain.Related(), c.noteHook(hook)...),
+		})
+	}
+}
+
+// isSetupOf reports whether a helper is itself a setup of the type, and so has its own findings.
+func (c *checker) isSetupOf(helper *syntax.Func, built *types.TypeName) bool {
+	inner, ok := c.setupOf(helper)
+	return ok && inner.built == built && (helper.Receiver() == nil || helper.Object.Exported())
+}
+
+func (c *checker) noteHook(hook *types.Func) []analysis.RelatedInformation {
+	if fn := c.index.Func(hook); fn != nil {
+		return []analysis.RelatedInformation{syntax.Note(fn.Decl.Name, "the start hook, from which on tasks may be scheduled")}
+	}
+	return nil
+}
+
+// An earlySearch looks for a way from a setup to a schedule call that is open before the start.
+type earlySearch struct {
+	*checker
+	setup setup
+	hook  *types.Func
+	seen  map[*syntax.Func]bool
+}
+
+// from returns the calls that lead from a site to a schedule call, or nil.
+// caller is the call that entered the site's function.
+func (e *earlySearch) from(site inspector.Cursor, caller *ast.CallExpr) []*ast.CallExpr {
+	call := site.Node().(*ast.CallExpr)
+	if !e.index.RunsWithFunc(site) || e.isGated(site, caller) || e.calls.WaitsForStart(syntax.Callee(e.info, call)) {
+		return nil
+	}
+	helper := e.index.Called(call)
+	if e.calls.IsDirect(call) || helper == nil {
+		if e.onlyRegisters(call) {
+			return nil
+		}
+		return []*ast.CallExpr{call}
+	}
+	if e.seen[helper] || len(e.seen) > maxHelpers {
+		return nil
+	}
+	e.seen[helper] = true
+	for _, inner := range e.calls.Sites(helper) {
+		if steps := e.from(inner, call); steps != nil {
+			return append([]*ast.CallExpr{call}, steps...)
+		}
+	}
+	return nil
+}
+
+const maxHelpers = 32
+
+// isGated reports whether a site cannot be reached until the start, or until someone else acts.
+func (e *earlySearch) isGated(site inspector.Cursor, caller *ast.CallExpr) bool {
+	if slices.ContainsFunc(e.awaited(site), func(source ast.Expr) bool { return !e.isTimer(source) }) {
+		return true
+	}
+	for _, gate := range e.calls.StartGates(site) {
+		if change, opened := e.effects.Reads(gate.Expr).Changed(e.effects.Own(e.setup.fn)); !opened || change.Kind != effect.Raise {
+			return true
+		}
+	}
+	return slices.ContainsFunc(e.index.Expand(syntax.Guards(site)), func(guard syntax.Condition) bool {
+		return e.isSetAtStart(e.mustBeNonZero(guard)) || e.isRuledOut(guard, caller)
+	})
+}
+
+// mustBeNonZero returns the field that a condition needs to have left its zero value, or nil.
+func (c *checker) mustBeNonZero(guard syntax.Condition) *types.Var {
+	subject := guard.Expr
+	if x, op, y, ok := guard.Comparison(); ok {
+		isConstant := c.info.Types[y].Value != nil
+		if isZero := syntax.IsZero(c.info, y); !(isZero && (op == token.NEQ || op == token.GTR) || !isZero && isConstant && op == token.EQL) {
+			return nil
+		}
+		subject = x
+	} else if call, ok := subject.(*ast.CallExpr); guard.Holds == (ok && syntax.CalledName(call) != nil && syntax.CalledName(call).Name == "IsZero") {
+		return nil
+	}
+	if call, ok := syntax.Unconvert(c.info, subject).(*ast.CallExpr); ok {
+		if operands := syntax.Operands(c.info, call); len(operands) == 1 {
+			subject = operands[0]
+		}
+	}
+	if path, ok := syntax.PathOf(c.info, subject); ok && len(path.Fields) > 0 {
+		return path.Last()
+	}
+	return nil
+}
+
+// isSetAtStart reports whether the start hook gives a field a value and the setup does not.
+func (e *earlySearch) isSetAtStart(field *types.Var) bool {
+	hook := e.index.Func(e.hook)
+	if field == nil || hook == nil {
+		return false
+	}
+	sets := func(change effect.Change) bool { return change.Var() == field && change.Kind != effect.Reset }
+	return slices.ContainsFunc(e.effects.Deep(hook.Decl.Body), sets) && !slices.ContainsFunc(e.effects.Deep(e.setup.fn.Decl.Body), sets)
+}
+
+// isRuledOut reports whether a guard tests a parameter for which the caller passes the opposite constant.
+func (c *checker) isRuledOut(guard syntax.Condition, caller *ast.CallExpr) bool {
+	if caller == nil {
+		return false
+	}
+	operands := syntax.Operands(c.info, caller)
+	i := slices.Index(c.index.Called(caller).Inputs(), syntax.Variable(c.info, guard.Expr))
+	if i < 0 || i >= len(operands) {
+		return false
+	}
+	value, isConstant := syntax.Bool(c.info, operands[i])
+	return isConstant && value != guard.Holds
+}
+
+var ownerVerbs = syntax.NewLexicon("start run dequeue pop peek")
+
+// onlyRegisters reports whether a schedule call leaves the work to begin later: it hands over the
+// new object itself or a timer's callback, or fills something that the package starts or empties.
+func (e *earlySearch) onlyRegisters(call *ast.CallExpr) bool {
+	if e.calls.IsDirect(call) && slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+		_, isCallback := syntax.Underlying(e.info, arg).(*types.Signature)
+		return syntax.TypeName(e.info.TypeOf(arg)) == e.setup.built ||
+			isCallback && (len(call.Args) > 1 || syntax.CalledName(call).Name != "Schedule") && syntax.Words(syntax.CalledName(call).Name)[0] == "schedule"
+	}) {
+		return true
+	}
+	receiver := syntax.Receiver(e.info, call)
+	holder := syntax.Variable(e.info, receiver)
+	if holder == nil {
+		return false
+	}
+	if holder.Kind() == types.LocalVar && e.isFresh(holder) && holder != e.setup.object {
+		return e.hasOwnerVerb(holder.Type())
+	}
+	return slices.ContainsFunc(e.index.Uses(holder), func(use inspector.Cursor) bool {
+		method, ok := use.Parent().Parent().Node().(*ast.SelectorExpr)
+		return ok && holder.IsField() && ownerVerbs.Starts(method.Sel.Name)
+	})
+}
+
+func (c *checker) hasOwnerVerb(t types.Type) bool {
+	for method := range types.NewMethodSet(t).Methods() {
+		if ownerVerbs.Starts(method.Obj().Name()) {
+			return true
+		}
+	}
+	return false
+}

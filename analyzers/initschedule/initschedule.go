@@ -1,0 +1,63 @@
+package initschedule
+
+import (
+	_ "embed"
+	"go/ast"
+	"go/types"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/rule"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/schedule"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+//go:embed doc.go
+var doc string
+
+// Analyzer reports work that is scheduled or started before its owner has started.
+var Analyzer = rule.Define(doc, &analysis.Analyzer{
+	Name:     "initschedule",
+	Requires: []*analysis.Analyzer{syntax.Analyzer, schedule.Analyzer},
+	Run:      run,
+})
+
+type checker struct {
+	pass     *analysis.Pass
+	info     *types.Info
+	index    *syntax.Index
+	calls    *schedule.Calls
+	effects  *effect.Summaries
+	reported map[ast.Node]bool // the calls in setups that have a finding
+}
+
+func run(pass *analysis.Pass) (any, error) {
+	c := &checker{
+		pass:     pass,
+		info:     pass.TypesInfo,
+		index:    syntax.Of(pass),
+		calls:    schedule.Of(pass),
+		effects:  effect.NewSummaries(syntax.Of(pass)),
+		reported: map[ast.Node]bool{},
+	}
+	for _, fn := range c.index.Funcs {
+		s, ok := c.setupOf(fn)
+		if !ok {
+			continue
+		}
+		launches := c.launches(fn, s.object, maxDepth)
+		c.checkLateFields(s, launches)
+		if len(launches) == 0 && len(c.calls.Sites(fn)) == 0 {
+			continue
+		}
+		if hook := c.startHook(s); hook != nil {
+			c.checkSecondLaunch(s, hook, launches)
+			c.checkEarlySends(s, hook)
+		}
+	}
+	return nil, nil
+}
+
+// maxDepth bounds how many helpers deep an object is followed.
+const maxDepth = 4

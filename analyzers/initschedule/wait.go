@@ -1,0 +1,120 @@
+package initschedule
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+// awaited returns the channels and blocking calls that a function has waited for when it reaches a node.
+func (c *checker) awaited(at inspector.Cursor) []ast.Expr {
+	var sources []ast.Expr
+	for at := range at.Enclosing() {
+		var earlier []ast.Stmt
+		switch kind, position := at.ParentEdge(); kind {
+		case edge.RangeStmt_Body:
+			loop := at.Parent().Node().(*ast.RangeStmt)
+			if _, ok := syntax.Underlying(c.info, loop.X).(*types.Chan); ok {
+				sources = append(sources, loop.X)
+			}
+		case edge.IfStmt_Body, edge.IfStmt_Else:
+			test := at.Parent().Node().(*ast.IfStmt)
+			earlier = []ast.Stmt{test.Init, &ast.ExprStmt{X: test.Cond}}
+		case edge.CommClause_Body:
+			clause := at.Parent().Node().(*ast.CommClause)
+			earlier = append([]ast.Stmt{clause.Comm}, clause.Body[:position]...)
+		case edge.CaseClause_Body:
+			earlier = at.Parent().Node().(*ast.CaseClause).Body[:position]
+		case edge.BlockStmt_List:
+			if _, isStatement := at.Parent().Parent().Node().(*ast.SelectStmt); !isStatement {
+				earlier = at.Parent().Node().(*ast.BlockStmt).List[:position]
+			}
+		}
+		for _, stmt := range earlier {
+			sources = append(sources, c.waitsIn(stmt, 1)...)
+		}
+	}
+	return sources
+}
+
+var blockers = syntax.NewLexicon("wait await accept acquire pop dequeue take")
+
+// waitsIn returns what a statement waits for, looking into helpers up to a depth.
+func (c *checker) waitsIn(stmt ast.Node, depth int) []ast.Expr {
+	if stmt == nil {
+		return nil
+	}
+	var sources []ast.Expr
+	ast.Inspect(stmt, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.FuncLit, *ast.GoStmt, *ast.DeferStmt:
+			return false
+		case *ast.SelectStmt:
+			sources = append(sources, c.waitsOfSelect(node)...)
+			return false
+		case *ast.UnaryExpr:
+			if node.Op == token.ARROW {
+				sources = append(sources, node.X)
+			}
+		case *ast.CallExpr:
+			if name := syntax.CalledName(node); name != nil && (blockers.Starts(name.Name) || name.Name == "Get" && len(node.Args) == 0) {
+				sources = append(sources, node)
+			} else if helper := c.index.Called(node); helper != nil && depth > 0 {
+				sources = append(sources, c.waitsIn(helper.Decl.Body, depth-1)...)
+			}
+		}
+		return true
+	})
+	return sources
+}
+
+// waitsOfSelect returns what a select waits for, unless time alone, or nothing, lets it go on.
+func (c *checker) waitsOfSelect(choice *ast.SelectStmt) []ast.Expr {
+	var sources []ast.Expr
+	for _, clause := range choice.Body.List {
+		clause := clause.(*ast.CommClause)
+		if len(clause.Body) > 0 {
+			if _, returns := clause.Body[len(clause.Body)-1].(*ast.ReturnStmt); returns {
+				continue
+			}
+		}
+		waits := c.waitsIn(clause.Comm, 0)
+		if clause.Comm == nil || slices.ContainsFunc(waits, c.isTimer) {
+			return nil
+		}
+		sources = append(sources, waits...)
+	}
+	return sources
+}
+
+func (c *checker) isTimer(source ast.Expr) bool {
+	channel, ok := syntax.Underlying(c.info, source).(*types.Chan)
+	return ok && types.TypeString(channel.Elem(), nil) == "time.Time"
+}
+
+// isExternal reports whether a channel is fed by others than the callers of the new object's
+// methods: it is a timer's, or it came in through one of the setup's parameters.
+func (c *checker) isExternal(source ast.Expr, s setup) bool {
+	if c.isTimer(source) {
+		return true
+	}
+	path, ok := syntax.PathOf(c.info, source)
+	if !ok {
+		return false
+	}
+	isParameter := func(v *types.Var) bool { return v != s.object && slices.Contains(s.fn.Inputs(), v) }
+	return isParameter(path.Root) || slices.ContainsFunc(c.initialValues(path.Last()), func(value inspector.Cursor) bool {
+		expr := value.Node().(ast.Expr)
+		if call, ok := expr.(*ast.CallExpr); ok && syntax.Receiver(c.info, call) != nil {
+			expr = syntax.Receiver(c.info, call)
+		}
+		from, ok := syntax.PathOf(c.info, expr)
+		return ok && isParameter(from.Root)
+	})
+}

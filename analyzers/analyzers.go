@@ -4,17 +4,23 @@ package analyzers
 import (
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/fsmaudit/fsmaudit/analyzers/doubleschedule"
+	"github.com/fsmaudit/fsmaudit/analyzers/failsuccess"
 	"github.com/fsmaudit/fsmaudit/analyzers/fsmbudget"
 	"github.com/fsmaudit/fsmaudit/analyzers/fsmcallback"
 	"github.com/fsmaudit/fsmaudit/analyzers/fsmconflict"
 	"github.com/fsmaudit/fsmaudit/analyzers/fsmdirective"
 	"github.com/fsmaudit/fsmaudit/analyzers/fsmrepeat"
 	"github.com/fsmaudit/fsmaudit/analyzers/fsmunreachable"
+	"github.com/fsmaudit/fsmaudit/analyzers/initschedule"
 )
 
 // All returns the passes, in the order of the manual.
 func All() []*analysis.Analyzer {
 	return []*analysis.Analyzer{
+		doubleschedule.Analyzer,
+		initschedule.Analyzer,
+		failsuccess.Analyzer,
 		fsmconflict.Analyzer,
 		fsmrepeat.Analyzer,
 		fsmunreachable.Analyzer,

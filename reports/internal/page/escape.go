@@ -1,37 +1,15 @@
 package page
 
 import (
-	"fmt"
-	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
-	eastasian "golang.org/x/text/width"
+	"github.com/fsmaudit/fsmaudit/internal/termtext"
 )
-
-// Visible spells out, as Go would, whatever could break a line, steer a
-// terminal or reorder the text around it.
-func Visible(text string) string {
-	var out strings.Builder
-	for len(text) > 0 {
-		r, size := utf8.DecodeRuneInString(text)
-		switch {
-		case r == utf8.RuneError && size == 1:
-			fmt.Fprintf(&out, `\x%02x`, text[0])
-		case unicode.IsGraphic(r):
-			out.WriteRune(r)
-		default:
-			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-		text = text[size:]
-	}
-	return out.String()
-}
 
 // Spreadsheet returns text as a CSV cell that no spreadsheet takes for a formula.
 func Spreadsheet(text string) string {
-	text = Visible(text)
+	text = termtext.Visible(text)
 	if start := strings.TrimSpace(text); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
 		return "'" + text
 	}
@@ -63,26 +41,4 @@ func escapeMarkdown(text string) string {
 		out.WriteRune(r)
 	}
 	return out.String()
-}
-
-// width is the number of terminal columns that text takes.
-func width(text string) int {
-	columns := 0
-	for _, r := range text {
-		switch {
-		case r < utf8.RuneSelf:
-			columns++
-		case unicode.In(r, unicode.Mn, unicode.Me):
-		case isWide(r):
-			columns += 2
-		default:
-			columns++
-		}
-	}
-	return columns
-}
-
-func isWide(r rune) bool {
-	kind := eastasian.LookupRune(r).Kind()
-	return kind == eastasian.EastAsianWide || kind == eastasian.EastAsianFullwidth
 }

@@ -5,6 +5,8 @@ package page
 import (
 	"io"
 	"strings"
+
+	"github.com/fsmaudit/fsmaudit/internal/termtext"
 )
 
 // A Page collects blocks, and separates them with blank lines.
@@ -38,7 +40,7 @@ func (p *Page) Heading(level int, title string) {
 	if level == 1 {
 		underline = "="
 	}
-	p.line(strings.Repeat(underline, width(title)))
+	p.line(strings.Repeat(underline, termtext.Width(title)))
 }
 
 // Paragraph adds a line of running text.
@@ -82,9 +84,9 @@ func (p *Page) WriteTo(w io.Writer) (int64, error) {
 
 func (p *Page) escape(text string) string {
 	if p.markdown {
-		return escapeMarkdown(Visible(text))
+		return escapeMarkdown(termtext.Visible(text))
 	}
-	return Visible(text)
+	return termtext.Visible(text)
 }
 
 func (p *Page) startBlock() {

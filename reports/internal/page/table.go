@@ -1,6 +1,10 @@
 package page
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/fsmaudit/fsmaudit/internal/termtext"
+)
 
 // A Column is the head of a table's column.
 type Column struct {
@@ -19,14 +23,14 @@ func (p *Page) Table(columns []Column, rows [][]string) {
 		cells := make([]string, len(row))
 		for i, cell := range row {
 			cells[i] = p.escape(cell)
-			widths[i] = max(widths[i], width(cells[i]), len("--:"))
+			widths[i] = max(widths[i], termtext.Width(cells[i]), len("--:"))
 		}
 		escaped = append(escaped, cells)
 	}
 	p.startBlock()
 	for n, cells := range escaped {
 		for i, cell := range cells {
-			padding := strings.Repeat(" ", widths[i]-width(cell))
+			padding := strings.Repeat(" ", widths[i]-termtext.Width(cell))
 			if columns[i].Number {
 				cells[i] = padding + cell
 			} else {

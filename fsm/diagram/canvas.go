@@ -145,7 +145,7 @@ func (c *canvas) finish(viewSigns ...legendEntry) *picture {
 		c.explain("dashed box", plainInk, "each of the states that it names")
 	}
 	if slices.ContainsFunc(c.boxes, func(b *box) bool { return b.parent != nil }) {
-		c.explain("within a state", plainInk, "substates, which inherit its transitions")
+		c.explain("within X", plainInk, "substates, which inherit X's transitions")
 	}
 	c.legend = append(c.legend, viewSigns...)
 	if s.untagged == plainInk && c.colourHubs() {
@@ -168,6 +168,6 @@ func (c *canvas) finish(viewSigns ...legendEntry) *picture {
 
 func (c *canvas) explainPrefix(names shortener, noun string) {
 	if names.prefix != "" {
-		c.explain(printable(names.prefix, longestName)+"…", plainInk, "is left off "+noun+" names")
+		c.explain(printable(names.prefix, longestName)+"…", plainInk, "left off "+noun+" names")
 	}
 }

@@ -22,7 +22,7 @@ func TestOverview(t *testing.T) {
 		"COMMITTING -> FAILED ◉: LOST",
 		"any but ERROR -> ERROR ◉: INTERNAL_ERROR",
 	)
-	wantText(t, read(d).headings["legend"], "6 states, 18 edges in 5 arrows", "JOB_… is left off event names", "◉ final state")
+	wantText(t, read(d).legend(), "6 states, 18 edges in 5 arrows", "JOB_… left off event names", "◉ final state")
 	wantText(t, d.Mermaid(), "[*] --> s_NEW\n")
 	wantText(t, d.DOT(), `rank="min"`, `shape="point"`, `peripheries="2"`, "final state")
 }
@@ -88,7 +88,7 @@ func TestRedundancyView(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantAmong(t, d, "NEW -> RUNNING: F1 START", "COMMITTING -> DONE ◉: F1 COMMITTED", "RUNNING -> COMMITTING: TASK_DONE ◇; ALL_DONE")
-	wantText(t, read(d).headings["legend"], "F1 Start, Finish ×2", " Crash ×5", " Count ×5")
+	wantText(t, read(d).legend(), "F1 Start, Finish ×2", " Crash ×5", " Count ×5")
 }
 
 func TestFocusAndEvent(t *testing.T) {
@@ -112,7 +112,7 @@ func TestSubstatesAndGuards(t *testing.T) {
 	m.Parents = map[string]string{"Hold": "Talk", "Knot": "Knot"}
 	m.Declarations[0].Transitions[0].Guard = "line.free &&\n\tpaid"
 	d := draw(t, m, diagram.Options{})
-	wantText(t, d.Mermaid(), "as s_Talk {\n        state \"Hold\" as s_Hold\n    }")
+	wantText(t, d.Mermaid(), "as in_s_Talk {\n        state \"Talk\" as s_Talk\n        state \"Hold\" as s_Hold\n    }")
 	wantText(t, d.DOT(), "subgraph cluster_", "within Talk")
 	wantAmong(t, d, "Idle -> Talk: dial [line.free && paid]")
 	wantAmong(t, draw(t, m, diagram.Options{Focus: []string{"Hold"}}), "Talk -> Idle: drop")
@@ -121,7 +121,7 @@ func TestSubstatesAndGuards(t *testing.T) {
 func TestDefectsAreMarkedInText(t *testing.T) {
 	d := draw(t, table("A go B One", "A go C Two", "A jump B", "B skip .", "B skip .", "Island go A"), diagram.Options{})
 	wantAmong(t, d, "A -> B ◉: ⚠ go; jump", "A -> C ◉: ⚠ go", "B ◉: ⚠ ignores skip", "⚠ Island")
-	wantText(t, read(d).headings["legend"], "⚠ fsmconflict: go at A", "⚠ fsmrepeat: skip at B", "⚠ fsmunreachable: Island")
+	wantText(t, read(d).legend(), "⚠ fsmconflict: go at A", "⚠ fsmrepeat: skip at B", "⚠ fsmunreachable: Island")
 }
 
 func TestUnresolvedPartsAreAdmitted(t *testing.T) {

@@ -27,7 +27,7 @@ func dotBoxLabel(b *box) dot.HTML {
 }
 
 func dotFrameLabel(b *box) dot.HTML {
-	return dot.HTML(dotLine(line{{"within " + strings.Join(b.heading, ""), quietInk}}))
+	return dot.HTML(dotLine(line{{b.frameTitle(), quietInk}}))
 }
 
 // dotArrowLabel pads the text, to keep it off the lines.

@@ -102,6 +102,10 @@ func read(d *diagram.Diagram) reading {
 	return r
 }
 
+func (r reading) legend() string {
+	return strings.ReplaceAll(strings.Join(r.inside["legend"], "\n"), " · ", " ")
+}
+
 // sentences returns the boxes and arrows, sorted, as "A: row; row" and "A -> B: row; row".
 func (r reading) sentences() []string {
 	var all []string

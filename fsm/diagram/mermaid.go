@@ -75,40 +75,41 @@ func (w *mermaidWriter) arrow(depth int, from, to *box, rows []line) {
 	}
 }
 
+// boxes puts a superstate into a frame with its substates. Were it the frame
+// itself, Mermaid would garble the arrows between it and them.
 func (w *mermaidWriter) boxes(inside map[*box][]*box, parent *box, depth int) {
 	for _, b := range inside[parent] {
-		name := make([]string, len(b.heading))
-		for i, text := range b.heading {
-			name[i] = mermaidText(text)
+		if len(inside[b]) == 0 {
+			w.box(b, depth)
+			continue
 		}
-		heading := strings.Join(name, "<br>")
-		if b.final {
-			heading += " " + mermaidFinalSign
-		}
-		if len(inside[b]) > 0 {
-			w.line(depth, `state "%s" as %s {`, heading, w.id(b))
-			if len(b.rows) > 0 { // Mermaid refuses a description on a composite state
-				w.line(depth+1, `state "%s" as own_%s`, mermaidLines(b.rows), w.id(b))
-				w.classes.add(mermaidNote, "own_"+w.id(b))
-			}
-			w.boxes(inside, b, depth+1)
-			w.line(depth, "}")
-		} else {
-			w.line(depth, `state "%s" as %s`, heading, w.id(b))
-			if len(b.rows) > 0 {
-				w.line(depth, "%s : %s", w.id(b), mermaidLines(b.rows))
-			}
-		}
-		if class, has := mermaidClassOf(b); has {
-			w.classes.add(class, w.id(b))
-		}
+		w.line(depth, `state "%s" as in_%s {`, mermaidText(b.frameTitle()), w.id(b))
+		w.box(b, depth+1)
+		w.boxes(inside, b, depth+1)
+		w.line(depth, "}")
+	}
+}
+
+func (w *mermaidWriter) box(b *box, depth int) {
+	name := make([]string, len(b.heading))
+	for i, text := range b.heading {
+		name[i] = mermaidText(text)
+	}
+	heading := strings.Join(name, "<br>")
+	if b.final {
+		heading += " " + mermaidFinalSign
+	}
+	w.line(depth, `state "%s" as %s`, heading, w.id(b))
+	if len(b.rows) > 0 {
+		w.line(depth, "%s : %s", w.id(b), mermaidLines(b.rows))
+	}
+	if class, has := mermaidClassOf(b); has {
+		w.classes.add(class, w.id(b))
 	}
 }
 
 // Mermaid has no double border, and its own end mark would cost an arrow for each final state.
 const mermaidFinalSign = "◉"
-
-var mermaidNote = mermaidClass{"aside", "fill:none,stroke:none,text-align:left"}
 
 func mermaidClassOf(b *box) (class mermaidClass, has bool) {
 	if b.kind == groupBox {
@@ -123,8 +124,9 @@ func mermaidClassOf(b *box) (class mermaidClass, has bool) {
 	return mermaidClass{name, style}, has
 }
 
+// legend writes a box like a state's: Mermaid would wrap the lines of a note.
 func (w *mermaidWriter) legend(p *picture, depth int) {
-	rows := []line{{{text: p.title + ":"}, {text: p.subtitle}}}
+	rows := []line{{{text: p.subtitle}}}
 	for _, entry := range p.legend {
 		switch entry.sign.text {
 		case finalSign:
@@ -132,12 +134,14 @@ func (w *mermaidWriter) legend(p *picture, depth int) {
 		case hubSign:
 			continue // Mermaid cannot colour an arrow
 		}
-		for text := range strings.SplitSeq(entry.sign.text+" "+entry.meaning, "\n") {
+		for text := range strings.SplitSeq(entry.sign.text+" · "+entry.meaning, "\n") {
 			rows = append(rows, line{{text: text}})
 		}
 	}
-	w.line(depth, `state "%s" as %slegend`, mermaidLines(rows), w.idPrefix)
-	w.classes.add(mermaidNote, w.idPrefix+"legend")
+	id := w.idPrefix + "legend"
+	w.line(depth, `state "%s" as %s`, mermaidText(p.title), id)
+	w.line(depth, "%s : %s", id, mermaidLines(rows))
+	w.classes.add(mermaidClass{"aside", "fill:none,stroke:#999,stroke-width:1px"}, id)
 }
 
 func mermaidLines(rows []line) string {

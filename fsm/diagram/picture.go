@@ -94,6 +94,9 @@ func (l line) String() string {
 	return strings.Join(texts, " ")
 }
 
+// frameTitle names the frame around a superstate and its substates.
+func (b *box) frameTitle() string { return "within " + strings.Join(b.heading, "") }
+
 // addBox gives b an id made from name, which keeps a committed diagram from
 // being renumbered by a new state.
 func (p *picture) addBox(b *box, name string) *box {

@@ -117,7 +117,7 @@ var rowPattern = regexp.MustCompile(`^(?:↻ ?)?(?:\(no event\))?(\w*) ?(◇?) ?
 // factsRead uses the machine only for the lists of its names.
 func factsRead(r reading, m *fsm.Machine) map[string]bool {
 	prefixOf := func(noun string) string {
-		return append(regexp.MustCompile(`(\w+)… is left off `+noun).FindStringSubmatch(r.headings["legend"]), "", "")[1]
+		return append(regexp.MustCompile(`(\w+)… left off `+noun).FindStringSubmatch(r.legend()), "", "")[1]
 	}
 	restore := func(names []string, prefix, short string) string {
 		if short != "" && slices.Contains(names, prefix+short) {

@@ -1,0 +1,192 @@
+package blockingrule
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/trace"
+)
+
+const (
+	looplabPath = "github.com/looplab/fsm"
+	// maxHops bounds how many variables and functions a key or a map is followed through.
+	maxHops = 4
+)
+
+type callbackChecker struct {
+	pass    *analysis.Pass
+	index   *syntax.Index
+	firings *trace.Tracer
+	// alwaysLocked holds up to v0.3.0. Version 1 unlocks before enter_ and after_
+	// callbacks, and is also the first to give Event a context.
+	alwaysLocked bool
+	reported     map[ast.Node]bool
+}
+
+func checkCallbacks(pass *analysis.Pass) {
+	position := slices.IndexFunc(pass.Pkg.Imports(), func(pkg *types.Package) bool { return pkg.Path() == looplabPath })
+	if position < 0 {
+		return
+	}
+	callback := pass.Pkg.Imports()[position].Scope().Lookup("Callback")
+	if callback == nil {
+		return
+	}
+	signature, ok := callback.Type().Underlying().(*types.Signature)
+	if !ok {
+		return
+	}
+	index := syntax.Of(pass)
+	c := &callbackChecker{pass: pass, index: index, alwaysLocked: signature.Params().Len() == 1, reported: map[ast.Node]bool{}}
+	c.firings = &trace.Tracer{Index: index, Match: c.matchFiring}
+	holdsCallbacks := func(expr ast.Expr) bool {
+		table, ok := syntax.Underlying(index.Info, expr).(*types.Map)
+		return ok && types.Identical(table.Elem(), callback.Type())
+	}
+	for at := range index.Root.Preorder((*ast.KeyValueExpr)(nil), (*ast.AssignStmt)(nil)) {
+		switch node := at.Node().(type) {
+		case *ast.KeyValueExpr:
+			if table, ok := at.Parent().Node().(*ast.CompositeLit); ok && holdsCallbacks(table) {
+				c.check(node.Key, node.Value, at.Parent())
+			}
+		case *ast.AssignStmt:
+			if entry, ok := node.Lhs[0].(*ast.IndexExpr); ok && holdsCallbacks(entry.X) {
+				c.check(entry.Index, node.Rhs[0], at.ChildAt(edge.AssignStmt_Lhs, 0).ChildAt(edge.IndexExpr_X, -1))
+			}
+		}
+	}
+}
+
+func (c *callbackChecker) matchFiring(at inspector.Cursor) []trace.Site {
+	call, ok := at.Node().(*ast.CallExpr)
+	if !ok {
+		return nil
+	}
+	callee := syntax.Callee(c.index.Info, call)
+	if !trace.IsMember(callee, looplabPath, "Event", "Transition") {
+		return nil
+	}
+	return []trace.Site{{What: callee.Name(), Subject: trace.PathOf(c.index, syntax.Receiver(c.index.Info, call))}}
+}
+
+func (c *callbackChecker) check(key, value ast.Expr, table inspector.Cursor) {
+	prefix, _ := c.knownPrefix(key, maxHops)
+	consequence := "the machine is locked during before_ and leave_ callbacks"
+	if !strings.HasPrefix(prefix, "before_") && !strings.HasPrefix(prefix, "leave_") {
+		if !c.alwaysLocked {
+			return
+		}
+		consequence = "looplab/fsm up to v0.3.0 keeps the machine locked during all callbacks"
+	}
+	callback, ok := trace.Resolve(c.index, value)
+	if !ok {
+		return
+	}
+	for _, site := range c.firings.Sites(callback) {
+		if node := site.At.Node(); !c.reported[node] && c.isOwnMachine(site.Subject, callback, table) {
+			c.reported[node] = true
+			c.pass.Report(analysis.Diagnostic{
+				Pos: node.Pos(), End: node.End(),
+				Message: fmt.Sprintf("a callback calls %s on its own machine, which deadlocks: %s", site.What, consequence),
+				Related: append(site.Chain(site.What+" is called here"), syntax.Note(key, "the callback is registered here")),
+			})
+		}
+	}
+}
+
+// knownPrefix returns the start of a string, and whether that is all of it.
+func (c *callbackChecker) knownPrefix(expr ast.Expr, hops int) (prefix string, whole bool) {
+	if expr == nil || hops == 0 {
+		return "", false
+	}
+	info := c.index.Info
+	if value := info.Types[expr].Value; value != nil && value.Kind() == constant.String {
+		return constant.StringVal(value), true
+	}
+	switch e := syntax.Unconvert(info, expr).(type) {
+	case *ast.BinaryExpr:
+		if prefix, whole = c.knownPrefix(e.X, hops); whole && e.Op == token.ADD {
+			rest, whole := c.knownPrefix(e.Y, hops)
+			return prefix + rest, whole
+		}
+	case *ast.CallExpr:
+		if trace.IsMember(syntax.Callee(info, e), "fmt", "Sprintf", "Sprint") && len(e.Args) > 0 {
+			prefix, _ = c.knownPrefix(e.Args[0], hops)
+			prefix, _, _ = strings.Cut(prefix, "%")
+		} else {
+			prefix, _ = c.knownPrefix(trace.OnlyResult(c.index.Called(e)), hops-1)
+		}
+	case *ast.Ident:
+		if definition, ok := c.index.OnlyDefinition(e); ok && !definition.IsRange() {
+			return c.knownPrefix(definition.Value, hops-1)
+		}
+	}
+	return prefix, false
+}
+
+func (c *callbackChecker) isOwnMachine(fired syntax.Path, callback trace.Function, table inspector.Cursor) bool {
+	if fired.Root == nil || fired.Indexed || len(callback.Inputs) == 0 {
+		return false
+	}
+	if event := callback.Inputs[len(callback.Inputs)-1]; fired.Root == event {
+		return len(fired.Fields) == 1 && fired.Fields[0].Name() == "FSM"
+	}
+	if callback.Bound != nil {
+		fired = callback.Rebase(c.index, fired, []ast.Expr{callback.Bound})
+	}
+	return c.isBuiltFrom(fired, table, maxHops)
+}
+
+// isBuiltFrom reports whether the machine at a path comes from a NewFSM that was given the callbacks at the cursor.
+func (c *callbackChecker) isBuiltFrom(machine syntax.Path, at inspector.Cursor, hops int) bool {
+	if hops == 0 || machine.Root == nil || machine.Indexed {
+		return false
+	}
+	info := c.index.Info
+	flowsOn := func(variable *types.Var) bool {
+		return syntax.IsLocal(variable) && slices.ContainsFunc(c.index.Uses(variable), func(use inspector.Cursor) bool {
+			kind, _ := use.ParentEdge()
+			return kind != edge.IndexExpr_X && c.isBuiltFrom(machine, use, hops-1)
+		})
+	}
+	switch kind, position := at.ParentEdge(); kind {
+	case edge.IndexExpr_X:
+		return flowsOn(syntax.Variable(info, at.Node().(ast.Expr)))
+	case edge.CallExpr_Args:
+		return trace.IsMember(syntax.Callee(info, at.Parent().Node().(*ast.CallExpr)), looplabPath, "NewFSM") && c.isBuiltFrom(machine, at.Parent(), hops)
+	case edge.AssignStmt_Rhs:
+		targets := at.Parent().Node().(*ast.AssignStmt).Lhs
+		target := targets[min(position, len(targets)-1)]
+		stored := trace.PathOf(c.index, target)
+		return sameMachine(stored, machine) || flowsOn(syntax.Variable(info, target))
+	case edge.ValueSpec_Values:
+		names := at.Parent().Node().(*ast.ValueSpec).Names
+		return flowsOn(syntax.Variable(info, names[min(position, len(names)-1)]))
+	case edge.ReturnStmt_Results:
+		fn := c.index.Enclosing(at)
+		return fn != nil && syntax.Body(at) == fn.Decl.Body && slices.ContainsFunc(c.index.Callers(fn), func(call inspector.Cursor) bool {
+			operands := syntax.Operands(info, call.Node().(*ast.CallExpr))
+			return c.isBuiltFrom(trace.Declared(fn).Rebase(c.index, machine, operands), call, hops-1)
+		})
+	}
+	return false
+}
+
+// sameMachine takes d.FSM for d, where Event is promoted from an embedded machine.
+func sameMachine(stored, fired syntax.Path) bool {
+	spelled := func(path syntax.Path) syntax.Path {
+		path.Fields = slices.DeleteFunc(slices.Clone(path.Fields), (*types.Var).Embedded)
+		return path
+	}
+	return !stored.Indexed && spelled(stored).Equal(spelled(fired))
+}

@@ -1,0 +1,34 @@
+package callbacks
+
+import "github.com/looplab/fsm"
+
+type adapter struct{ machine *fsm.FSM }
+
+type upload struct {
+	base   *adapter
+	parent *upload
+}
+
+const sending = "sending"
+
+func (u *upload) enterSending() {
+	if base := u.base; base != nil {
+		base.machine.Event("sent")
+	}
+}
+
+func (u *upload) enterDone() {
+	go func(base *adapter) { base.machine.Event("reset") }(u.base)
+	u.parent.enterSending()
+}
+
+func newUpload() *upload {
+	u := &upload{base: &adapter{}}
+	u.base.machine = fsm.NewFSM("", nil, fsm.Callbacks{
+		"enter_" + sending: func(*fsm.Event) { u.enterSending() }, // want `up to v0.3.0 keeps the machine locked during all callbacks`
+		"enter_done":       func(*fsm.Event) { u.enterDone() },
+		"retry":            func(e *fsm.Event) { e.FSM.Event("send") }, // want `up to v0.3.0`
+		"before_send":      func(e *fsm.Event) { e.FSM.Event("stop") }, // want `before_ and leave_`
+	})
+	return u
+}

@@ -1,0 +1,72 @@
+package operator
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+// A Write changes a variable, a field or an element.
+type Write struct {
+	Target ast.Expr
+	Value  ast.Expr // nil where the new value builds on the old one, as in x++
+}
+
+// Writes returns what a statement or a call of sync/atomic writes.
+func Writes(info *types.Info, node ast.Node) []Write {
+	switch node := node.(type) {
+	case *ast.IncDecStmt:
+		return []Write{{Target: node.X}}
+	case *ast.AssignStmt:
+		var writes []Write
+		for position, target := range node.Lhs {
+			write := Write{Target: target}
+			if node.Tok == token.ASSIGN {
+				write.Value = node.Rhs[min(position, len(node.Rhs)-1)]
+			}
+			if _, isName := target.(*ast.Ident); !isName {
+				writes = append(writes, write)
+			}
+		}
+		return writes
+	case *ast.CallExpr:
+		if syntax.IsBuiltin(info, node, "delete", "clear") && len(node.Args) > 0 {
+			return []Write{{Target: node.Args[0]}}
+		}
+		callee, operands := syntax.Callee(info, node), syntax.Operands(info, node)
+		if callee == nil || syntax.PackagePath(callee) != "sync/atomic" || len(operands) < 2 {
+			return nil
+		}
+		if strings.HasPrefix(callee.Name(), "Store") || strings.Contains(callee.Name(), "Swap") {
+			return []Write{{operands[0], operands[len(operands)-1]}}
+		}
+		return []Write{{Target: operands[0]}}
+	}
+	return nil
+}
+
+// Fields is a chain of fields without the embedded ones, which source may spell or omit.
+type Fields []*types.Var
+
+// FieldsOf returns the chain of a path.
+func FieldsOf(path syntax.Path) Fields {
+	return slices.DeleteFunc(slices.Clone(path.Fields), (*types.Var).Embedded)
+}
+
+// Overlaps reports whether one chain starts with the other.
+func (f Fields) Overlaps(other Fields) bool {
+	shared := min(len(f), len(other))
+	return slices.Equal(f[:shared], other[:shared])
+}
+
+func (f Fields) String() string {
+	var names []string
+	for _, field := range f {
+		names = append(names, field.Name())
+	}
+	return strings.Join(names, ".")
+}

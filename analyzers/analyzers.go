@@ -4,6 +4,7 @@ package analyzers
 import (
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/fsmaudit/fsmaudit/analyzers/blockingrule"
 	"github.com/fsmaudit/fsmaudit/analyzers/doubleschedule"
 	"github.com/fsmaudit/fsmaudit/analyzers/failsuccess"
 	"github.com/fsmaudit/fsmaudit/analyzers/fsmbudget"
@@ -13,6 +14,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/analyzers/fsmrepeat"
 	"github.com/fsmaudit/fsmaudit/analyzers/fsmunreachable"
 	"github.com/fsmaudit/fsmaudit/analyzers/initschedule"
+	"github.com/fsmaudit/fsmaudit/analyzers/outofband"
 )
 
 // All returns the passes, in the order of the manual.
@@ -21,6 +23,8 @@ func All() []*analysis.Analyzer {
 		doubleschedule.Analyzer,
 		initschedule.Analyzer,
 		failsuccess.Analyzer,
+		outofband.Analyzer,
+		blockingrule.Analyzer,
 		fsmconflict.Analyzer,
 		fsmrepeat.Analyzer,
 		fsmunreachable.Analyzer,

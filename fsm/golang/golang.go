@@ -9,6 +9,7 @@ import (
 
 	"github.com/fsmaudit/fsmaudit/fsm"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ruleset"
 	"github.com/fsmaudit/fsmaudit/internal/settings"
 )
 
@@ -32,6 +33,7 @@ type Result struct {
 func run(pass *analysis.Pass) (any, error) {
 	result := &Result{}
 	result.Machines = append(result.Machines, inferred.Machines(pass, result.Machines)...)
+	result.RuleSets = ruleset.Find(pass)
 
 	return result, nil
 }

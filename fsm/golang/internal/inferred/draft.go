@@ -8,6 +8,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/fsm"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/flow"
+	"github.com/fsmaudit/fsmaudit/internal/gopos"
 )
 
 // A draft is a machine whose positions are still those of the syntax.
@@ -121,10 +122,7 @@ func enumOf(pkg *code.Package, name *types.TypeName) fsm.Enum {
 	return enum
 }
 
-func position(pkg *code.Package, pos token.Pos) fsm.Position {
-	at := pkg.Fset.Position(pos)
-	return fsm.Position{File: at.Filename, Line: at.Line, Column: at.Column}
-}
+func position(pkg *code.Package, pos token.Pos) fsm.Position { return gopos.Of(pkg.Fset, pos) }
 
 // groupBy splits items by a key, keeping the order of first appearance.
 func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {

@@ -70,7 +70,7 @@ func successorMachine(pkg *code.Package, fn *code.Func, state *types.Var) *draft
 	if !returnsState || !isNamed && (len(code.Inputs(fn.Signature)) < 2 || !code.IsEnum(state.Type())) {
 		return nil
 	}
-	result := flow.Analyze(pkg, flow.Domain{Cells: []*types.Var{state}, Type: state.Type(), Entries: []flow.Entry{{Func: fn}}})
+	result := flow.Analyze(pkg, flow.Domain{Cells: []*types.Var{state}, Type: state.Type(), Entries: []flow.Entry{{Signature: fn.Signature, Body: fn.Body}}})
 	d := constantDraft(pkg, result, false)
 	if s := d.shape(); result.Arithmetic || s.guardedSources < 2 || !s.onward || s.selective < 2 {
 		return nil

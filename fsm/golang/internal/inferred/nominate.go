@@ -5,37 +5,38 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/flow"
 )
 
 // nominees are what one cheap look at a package finds worth analysing.
 type nominees struct {
-	pkg        *code.Package
-	scalars    []*types.Var // may hold a state that is a constant
-	funcVars   []*types.Var // are assigned functions
-	funcTypes  []*types.TypeName
-	interfaces []*types.TypeName
+	pkg          *code.Package
+	scalars      []*types.Var // may hold a state that is a constant
+	funcVars     []*types.Var // are assigned functions
+	funcTypes    []*types.TypeName
+	interfaces   []*types.TypeName
+	stateStructs []*types.TypeName // are named as states
+	// handlers holds the functions that tables list under the constants of each enum.
+	handlers map[*types.TypeName][]flow.Entry
 	// owners maps a field to the struct that declares it.
 	owners map[*types.Var]*types.TypeName
 	judged map[*types.Var]bool
 }
 
 func nominate(pkg *code.Package) *nominees {
-	n := &nominees{pkg: pkg, owners: map[*types.Var]*types.TypeName{}, judged: map[*types.Var]bool{}}
-	kinds := []ast.Node{(*ast.AssignStmt)(nil), (*ast.CallExpr)(nil), (*ast.SwitchStmt)(nil), (*ast.TypeSpec)(nil)}
+	n := &nominees{pkg: pkg, owners: map[*types.Var]*types.TypeName{}, judged: map[*types.Var]bool{}, handlers: map[*types.TypeName][]flow.Entry{}}
+	kinds := []ast.Node{(*ast.AssignStmt)(nil), (*ast.CallExpr)(nil), (*ast.SwitchStmt)(nil), (*ast.TypeSpec)(nil), (*ast.KeyValueExpr)(nil)}
 	for at := range pkg.Root.Preorder(kinds...) {
 		switch node := at.Node().(type) {
 		case *ast.AssignStmt:
-			if node.Tok == token.ASSIGN {
-				for _, target := range node.Lhs {
-					n.written(target)
-				}
-			}
+			n.assigned(node)
+		case *ast.KeyValueExpr:
+			n.listed(node.Key, node.Value)
 		case *ast.CallExpr:
 			n.called(node)
 		case *ast.SwitchStmt:
@@ -47,6 +48,59 @@ func nominate(pkg *code.Package) *nominees {
 	return n
 }
 
+func (n *nominees) assigned(assign *ast.AssignStmt) {
+	if assign.Tok != token.ASSIGN {
+		return
+	}
+	for i, target := range assign.Lhs {
+		n.written(target)
+		if len(assign.Lhs) != len(assign.Rhs) {
+			continue
+		}
+		if element, ok := target.(*ast.IndexExpr); ok {
+			n.listed(element.Index, assign.Rhs[i])
+		} else if v := n.pkg.Var(target); v != nil && !code.IsLocal(v) && v.Pkg() == n.pkg.Types && n.mayNameFunc(assign.Rhs[i], v) {
+			n.add(&n.funcVars, v, target)
+		}
+	}
+}
+
+// mayNameFunc reports whether a variable is given a function of the package, or else is named for states.
+func (n *nominees) mayNameFunc(given ast.Expr, v *types.Var) bool {
+	if _, ok := v.Type().Underlying().(*types.Signature); !ok {
+		return false
+	}
+	return n.pkg.FuncOf(n.pkg.Object(n.pkg.Unconvert(given))) != nil || code.HasWord(v.Name(), "state", "step", "next", "current", "handler")
+}
+
+// listed notes a function that a table holds under the constant of an enum.
+func (n *nominees) listed(key, element ast.Expr) {
+	switch element.(type) {
+	case *ast.Ident, *ast.SelectorExpr, *ast.FuncLit:
+	default:
+		return
+	}
+	c := n.pkg.Const(key)
+	if c == nil || !code.IsEnum(c.Type()) {
+		return
+	}
+	entry := flow.Entry{In: c}
+	if literal, ok := element.(*ast.FuncLit); ok {
+		entry.Signature, _ = n.pkg.TypeOf(literal).(*types.Signature)
+		entry.Body = literal.Body
+	} else if fn := n.pkg.FuncOf(n.pkg.Object(element)); fn != nil {
+		entry.Signature, entry.Body = fn.Signature, fn.Body
+	}
+	if enum := code.TypeName(c.Type()); entry.Signature != nil {
+		n.handlers[enum] = append(n.handlers[enum], entry)
+	}
+}
+
+// hasNamedImplementers reports whether several structs that are named as states implement an interface.
+func (n *nominees) hasNamedImplementers(name *types.TypeName) bool {
+	return len(slices.DeleteFunc(slices.Clone(n.stateStructs), func(kind *types.TypeName) bool { return !implements(kind, name) })) >= 3
+}
+
 // written nominates a variable that is changed, if its names speak of state.
 func (n *nominees) written(target ast.Expr) {
 	v := n.pkg.Var(target)
@@ -54,9 +108,7 @@ func (n *nominees) written(target ast.Expr) {
 		return
 	}
 	n.judged[v] = true
-	if _, ok := v.Type().Underlying().(*types.Signature); ok {
-		n.add(&n.funcVars, v, target)
-	} else if canHoldConstant(v.Type()) && namingOf(v, n.ownerOf(target)) != unnamed {
+	if canHoldConstant(v.Type()) && namingOf(v, n.ownerOf(target)) != unnamed {
 		n.add(&n.scalars, v, target)
 	}
 }
@@ -122,10 +174,13 @@ func (n *nominees) declared(spec *ast.TypeSpec) {
 			n.funcTypes = append(n.funcTypes, name)
 		}
 	case *types.Interface:
-		if t.NumMethods() > 0 && code.HasWord(name.Name(), slices.Concat(stateWords, progressWords)...) {
+		if t.NumMethods() > 0 {
 			n.interfaces = append(n.interfaces, name)
 		}
 	case *types.Struct:
+		if code.HasWord(name.Name(), stateWords...) {
+			n.stateStructs = append(n.stateStructs, name)
+		}
 		// These may be written only through a pointer or a method of their type.
 		for field := range t.Fields() {
 			if canHoldConstant(field.Type()) && namingOf(field, name) == namedState && !n.judged[field] {
@@ -170,48 +225,4 @@ func canHoldConstant(t types.Type) bool {
 	return ok && slices.ContainsFunc(slices.Collect(named.Methods()), func(method *types.Func) bool {
 		return code.AtomicOperation(method.Name()) == code.Store && method.Signature().Params().Len() == 1
 	})
-}
-
-// A naming says how strongly a variable's names suggest that it holds a state.
-type naming int
-
-const (
-	unnamed naming = iota
-	namedProgress
-	namedState
-)
-
-var (
-	stateWords    = []string{"state", "phase", "stage", "lifecycle", "fsm"}
-	progressWords = []string{"status", "step", "role"}
-)
-
-func namingOf(v *types.Var, owner *types.TypeName) naming {
-	strength := wordNaming(v.Name())
-	if name := code.TypeName(v.Type()); name != nil {
-		strength = max(strength, wordNaming(name.Name()))
-	}
-	// The one value in a box that is named for it: type atomicState struct{ v int32 }.
-	if owner != nil && slices.Contains([]string{"v", "val", "value", "cur", "curr", "current", "s", "st"}, strings.ToLower(v.Name())) {
-		strength = max(strength, wordNaming(strings.TrimSuffix(owner.Name(), "Machine")))
-	}
-	return strength
-}
-
-// wordNaming judges a name by its last word: a stateCount or statusCode is no state.
-func wordNaming(name string) naming {
-	words := code.Words(name)
-	for len(words) > 1 && slices.Contains([]string{"type", "t", "enum", "value", "val", "atomic", "box", "id"}, words[len(words)-1]) {
-		words = words[:len(words)-1]
-	}
-	if len(words) == 0 {
-		return unnamed
-	}
-	switch last := words[len(words)-1]; {
-	case slices.Contains(stateWords, last), strings.HasSuffix(last, "state"):
-		return namedState
-	case slices.Contains(progressWords, last), strings.HasSuffix(last, "status"):
-		return namedProgress
-	}
-	return unnamed
 }

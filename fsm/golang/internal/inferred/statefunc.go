@@ -49,7 +49,7 @@ func stateFuncMachines(pkg *code.Package, nominated *nominees, others []*draft) 
 		}
 	}
 	for _, v := range nominated.funcVars {
-		if code.IsLocal(v) || v.Pkg() != pkg.Types || slices.Contains(nominated.funcTypes, code.TypeName(v.Type())) {
+		if slices.Contains(nominated.funcTypes, code.TypeName(v.Type())) {
 			continue
 		}
 		f := &funcFamily{pkg: pkg, signature: v.Type().Underlying().(*types.Signature), cell: v}
@@ -73,6 +73,14 @@ func (f *funcFamily) name() string {
 		return f.returned.Name()
 	}
 	return subject.Name() + "." + f.returned.Name()
+}
+
+// nameOf adds the receiver to a state's name only if another state has that name too.
+func (f *funcFamily) nameOf(state *code.Func) string {
+	if slices.ContainsFunc(f.states, func(other *code.Func) bool { return other != state && other.Name == state.Name }) {
+		return state.FullName()
+	}
+	return state.Name
 }
 
 // shadows reports whether every store stands in a function that changes another machine's state.
@@ -106,7 +114,7 @@ func (f *funcFamily) draft() *draft {
 				events = []event{{}}
 			}
 			for _, e := range events {
-				d.arrows = append(d.arrows, arrow{state.Name, to.Name, e, site, true})
+				d.arrows = append(d.arrows, arrow{f.nameOf(state), f.nameOf(to), e, site, true})
 			}
 		}
 		for _, m := range f.mentions[state] {
@@ -136,12 +144,12 @@ func (f *funcFamily) addEntries(d *draft) {
 			case f.pkg.IsCalled(m.at) && f.cell != nil:
 			case fn == nil || isInitializer(fn) || reference.ParentEdgeKind() == edge.KeyValueExpr_Value || !f.isStoredInField(reference):
 				if !f.isHelper[fn] {
-					d.initial = append(d.initial, m.state.Name)
+					d.initial = append(d.initial, f.nameOf(m.state))
 				}
 			case !f.isHelper[fn] || isReset(fn):
-				d.arrows = append(d.arrows, arrow{fsm.AnyState, m.state.Name, event{name: fn.Name}, m.at.Node().Pos(), false})
+				d.arrows = append(d.arrows, arrow{fsm.AnyState, f.nameOf(m.state), event{name: fn.Name}, m.at.Node().Pos(), false})
 				if isReset(fn) {
-					resets = append(resets, m.state.Name)
+					resets = append(resets, f.nameOf(m.state))
 				}
 			}
 		}
@@ -176,18 +184,25 @@ func (f *funcFamily) unknownStates() []flow.Gap {
 	if f.cell != nil {
 		for _, use := range f.pkg.Uses(f.cell) {
 			stored := code.Assigned(f.pkg.Reference(use))
-			if stored != nil && !f.isKnown(stored) {
+			if stored != nil && !f.isKnown(stored, 0) {
 				gaps = append(gaps, flow.Gap{Pos: stored.Pos(), Kind: flow.UnknownWrite})
 			}
 		}
 		return gaps
 	}
 	for _, state := range f.states {
-		for at := range state.Cursor.Preorder((*ast.ReturnStmt)(nil)) {
-			for _, result := range at.Node().(*ast.ReturnStmt).Results {
-				if f.isOfFamily(f.pkg.TypeOf(result)) && !f.isKnown(result) && !f.isFactory(state) {
-					gaps = append(gaps, flow.Gap{Pos: result.Pos(), Kind: flow.UnknownWrite})
-				}
+		gaps = append(gaps, f.unknownResults(state, 0)...)
+	}
+	return gaps
+}
+
+func (f *funcFamily) unknownResults(fn *code.Func, depth int) []flow.Gap {
+	var gaps []flow.Gap
+	for at := range fn.Cursor.Preorder((*ast.ReturnStmt)(nil)) {
+		for _, result := range at.Node().(*ast.ReturnStmt).Results {
+			_, isLiteral := f.pkg.Unconvert(result).(*ast.FuncLit)
+			if f.isOfFamily(f.pkg.TypeOf(result)) && !isLiteral && !f.isKnown(result, depth) {
+				gaps = append(gaps, flow.Gap{Pos: result.Pos(), Kind: flow.UnknownWrite})
 			}
 		}
 	}
@@ -195,14 +210,18 @@ func (f *funcFamily) unknownStates() []flow.Gap {
 }
 
 // isKnown reports whether the mentions account for an expression's value.
-func (f *funcFamily) isKnown(expr ast.Expr) bool {
+func (f *funcFamily) isKnown(expr ast.Expr, depth int) bool {
 	expr = f.pkg.Unconvert(expr)
 	if call, ok := expr.(*ast.CallExpr); ok {
-		return f.pkg.FuncOf(f.pkg.Callee(call)) != nil
+		fn := f.pkg.FuncOf(f.pkg.Callee(call))
+		return fn != nil && (f.isState[fn] || depth < helperLevels && len(f.unknownResults(fn, depth+1)) == 0)
 	}
 	if v := f.pkg.Var(expr); v != nil && code.IsLocal(v) {
 		fn := f.pkg.FuncAt(v.Pos())
-		return v.Kind() != types.ParamVar || fn != nil && fn.Object != nil && !fn.Object.Exported()
+		if v.Kind() == types.ParamVar {
+			return fn != nil && fn.Object != nil && !fn.Object.Exported()
+		}
+		return len(f.mentions[fn]) > 0 || f.choices[fn] != nil || f.isState[fn]
 	}
 	return f.pkg.Info.Types[expr].IsNil() || f.isState[f.pkg.FuncOf(f.pkg.Object(expr))]
 }

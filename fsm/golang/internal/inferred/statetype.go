@@ -17,6 +17,9 @@ import (
 func stateTypeMachines(pkg *code.Package, nominated *nominees) []*draft {
 	var drafts []*draft
 	for _, name := range nominated.interfaces {
+		if !code.HasWord(name.Name(), slices.Concat(stateWords, progressWords)...) && !nominated.hasNamedImplementers(name) {
+			continue
+		}
 		if d := stateTypeMachine(pkg, name); d != nil {
 			drafts = append(drafts, d)
 		}
@@ -30,6 +33,9 @@ func stateTypeMachine(pkg *code.Package, name *types.TypeName) *draft {
 	for _, kind := range kinds {
 		domain.Kinds[kind] = true
 	}
+	if len(kinds) < 2 {
+		return nil
+	}
 	owner := addVariables(pkg, &domain)
 	// A type that holds the state and forwards to it is no state itself.
 	kinds = slices.DeleteFunc(kinds, func(kind *types.TypeName) bool { return kind == owner || !isMade(pkg, kind, kinds) })
@@ -42,7 +48,7 @@ func stateTypeMachine(pkg *code.Package, name *types.TypeName) *draft {
 		for method := range name.Type().Underlying().(*types.Interface).Methods() {
 			found, _, _ := types.LookupFieldOrMethod(kind.Type(), true, method.Pkg(), method.Name())
 			if fn := pkg.FuncOf(found); fn != nil {
-				domain.Entries = append(domain.Entries, flow.Entry{Func: fn, In: kind})
+				domain.Entries = append(domain.Entries, flow.Entry{Signature: fn.Signature, Body: fn.Body, In: kind})
 			}
 		}
 	}
@@ -59,7 +65,7 @@ func stateTypeMachine(pkg *code.Package, name *types.TypeName) *draft {
 	if owner != nil {
 		d.name = variableName(pkg, domain.Cells[0], owner)
 	}
-	d.open = slices.ContainsFunc(domain.Cells, (*types.Var).Exported)
+	d.open = name.Exported() && slices.ContainsFunc(domain.Cells, (*types.Var).Exported)
 	return d
 }
 
@@ -82,28 +88,32 @@ func typeDraft(pkg *code.Package, result *flow.Result, kinds map[*types.TypeName
 }
 
 // implementers returns the package's types that have an interface's methods.
-// Signatures that could not be resolved are taken to match.
 func implementers(pkg *code.Package, name *types.TypeName) []*types.TypeName {
-	methods := slices.Collect(name.Type().Underlying().(*types.Interface).Methods())
-	named, _ := name.Type().(*types.Named)
-	isGeneric := named != nil && named.TypeParams().Len() > 0
 	var kinds []*types.TypeName
 	for _, id := range pkg.Types.Scope().Names() {
 		kind, ok := pkg.Types.Scope().Lookup(id).(*types.TypeName)
-		if !ok || kind.IsAlias() || types.IsInterface(kind.Type()) {
-			continue
-		}
-		lacks := slices.ContainsFunc(methods, func(method *types.Func) bool {
-			found, _, _ := types.LookupFieldOrMethod(kind.Type(), true, method.Pkg(), method.Name())
-			_, isMethod := found.(*types.Func)
-			return !isMethod || !isGeneric && !types.Identical(found.Type(), method.Type())
-		})
-		if !lacks {
+		if ok && implements(kind, name) {
 			kinds = append(kinds, kind)
 		}
 	}
 	slices.SortFunc(kinds, func(a, b *types.TypeName) int { return pkg.Compare(a, b) })
 	return kinds
+}
+
+// implements is [types.Implements] for a type or its pointer, except that generic methods match by name.
+func implements(kind, name *types.TypeName) bool {
+	if kind.IsAlias() || types.IsInterface(kind.Type()) {
+		return false
+	}
+	named, _ := name.Type().(*types.Named)
+	isGeneric := named != nil && named.TypeParams().Len() > 0
+	for method := range name.Type().Underlying().(*types.Interface).Methods() {
+		found, _, _ := types.LookupFieldOrMethod(kind.Type(), true, method.Pkg(), method.Name())
+		if _, ok := found.(*types.Func); !ok || !isGeneric && !types.Identical(found.Type(), method.Type()) {
+			return false
+		}
+	}
+	return true
 }
 
 // isMade reports whether a type is a state in its own right, and not only the base that others embed.
@@ -136,6 +146,8 @@ func isElement(literal inspector.Cursor) bool {
 // that always hold one state and those that hold the current one. It returns
 // the struct of the first of the latter.
 func addVariables(pkg *code.Package, domain *flow.Domain) (owner *types.TypeName) {
+	var successors []*types.Var // as in: return Step{Next: closed{}}
+	owners := map[*types.Var]*types.TypeName{}
 	consider := func(v *types.Var, in *types.TypeName) {
 		if code.TypeName(v.Type()) != code.TypeName(domain.Type) {
 			return
@@ -144,10 +156,10 @@ func addVariables(pkg *code.Package, domain *flow.Domain) (owner *types.TypeName
 		switch {
 		case len(kinds) == 1 && domain.Kinds[kinds[0]]:
 			domain.Holders[v] = kinds[0]
-		case isAssigned && (!domain.Kinds[in] || wordNaming(v.Name()) != unnamed || v.Embedded()) && !code.HasWord(v.Name(), "prev", "previous", "last", "old"):
-			if domain.Cells = append(domain.Cells, v); len(domain.Cells) == 1 {
-				owner = in
-			}
+		case code.HasWord(v.Name(), "next") && v.IsField() && !domain.Kinds[in]:
+			successors = append(successors, v)
+		case isAssigned && !code.HasWord(v.Name(), "prev", "previous", "last", "old", "parent", "resume", "return"):
+			domain.Cells, owners[v] = append(domain.Cells, v), in
 		}
 	}
 	for _, id := range pkg.Types.Scope().Names() {
@@ -162,6 +174,14 @@ func addVariables(pkg *code.Package, domain *flow.Domain) (owner *types.TypeName
 			}
 		}
 	}
+	// A field of a state is the current state only if the machine's own type forwards to it.
+	if isOutside := func(v *types.Var) bool { return !domain.Kinds[owners[v]] }; slices.ContainsFunc(domain.Cells, isOutside) {
+		domain.Cells = slices.DeleteFunc(domain.Cells, func(v *types.Var) bool { return !isOutside(v) })
+	}
+	if len(domain.Cells) > 0 {
+		owner = owners[domain.Cells[0]]
+	}
+	domain.Cells = append(domain.Cells, successors...)
 	return owner
 }
 

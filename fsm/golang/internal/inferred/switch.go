@@ -20,32 +20,40 @@ const minUnnamedSources = 3
 func switchMachines(pkg *code.Package, nominated *nominees, declared []*fsm.Machine) []*draft {
 	var drafts []*draft
 	for _, v := range nominated.scalars {
-		if d := variableMachine(pkg, v, nominated.owners[v]); d != nil {
+		if d := variableMachine(pkg, v, nominated); d != nil {
 			drafts = append(drafts, d)
 		}
 	}
 	drafts = withoutEchoes(drafts)
 	drafts = reconcile(drafts, functionMachines(pkg))
 	return slices.DeleteFunc(drafts, func(d *draft) bool {
-		return d.enum != nil && slices.ContainsFunc(declared, func(m *fsm.Machine) bool {
-			return m.StateEnum.Name == enumOf(pkg, d.enum).Name
-		})
+		return slices.ContainsFunc(declared, func(m *fsm.Machine) bool { return governs(pkg, m, d) })
 	})
 }
 
+// governs reports whether a declared machine has a draft's enum or, failing an enum, its states.
+func governs(pkg *code.Package, m *fsm.Machine, d *draft) bool {
+	if d.enum != nil && m.StateEnum.Name != "" {
+		return m.StateEnum.Name == enumOf(pkg, d.enum).Name
+	}
+	states := m.States()
+	return !slices.ContainsFunc(d.arrows, func(a arrow) bool { return !slices.Contains(states, a.to) })
+}
+
 // variableMachine returns the machine that keeps its state in a field or variable, or nil.
-func variableMachine(pkg *code.Package, v *types.Var, owner *types.TypeName) *draft {
+func variableMachine(pkg *code.Package, v *types.Var, nominated *nominees) *draft {
+	owner := nominated.owners[v]
 	if code.IsLocal(v) && !isWrittenRepeatedly(pkg, v) {
 		return nil
 	}
-	result := flow.Analyze(pkg, flow.Domain{Cells: []*types.Var{v}, Owner: owner, Type: v.Type()})
+	result := flow.Analyze(pkg, flow.Domain{Cells: []*types.Var{v}, Owner: owner, Type: v.Type(), Entries: nominated.handlers[code.TypeName(v.Type())]})
 	d := constantDraft(pkg, result, true)
 	d.takeInitializers(pkg)
 	strength := namingOf(v, owner)
 	if strength == unnamed && !slices.ContainsFunc(result.States, func(s *flow.State) bool { return wordsOfState(s) == unnamed }) {
 		strength = namedProgress
 	}
-	if !isMachine(d.shape(), strength, code.IsLocal(v), result) {
+	if !isMachine(d.shape(), strength, code.IsLocal(v), result) && !isLifecycle(pkg, d, v, strength, result) {
 		return nil
 	}
 	d.name, d.pos, d.open = variableName(pkg, v, owner), v.Pos(), v.Exported() && !code.IsLocal(v) && pkg.Types.Name() != "main"
@@ -84,7 +92,30 @@ func isMachine(s shape, strength naming, isLocal bool, result *flow.Result) bool
 	case isLocal || strength == namedProgress:
 		return isCycle && s.selective >= 1
 	}
-	return s.guardedPairs >= 1 && s.pairs >= 2 || s.selective >= 1 || s.pairs >= 2 && s.onward && len(result.Tests) > 0
+	return s.guardedPairs >= 1 && s.pairs >= 2 || s.selective >= 1 || s.pairs >= 2 && s.onward && (len(result.Tests) > 0 || s.states >= 4)
+}
+
+// isLifecycle reports whether a field that nothing guards is still a machine's:
+// several functions each move it to a state of their own, and code acts on it.
+func isLifecycle(pkg *code.Package, d *draft, v *types.Var, strength naming, result *flow.Result) bool {
+	least := 3
+	if strength != namedState {
+		least = 4
+	}
+	hasLiteral := slices.ContainsFunc(result.States, func(s *flow.State) bool { return s.Object == nil })
+	handlers := groupBy(d.arrows, func(a arrow) *code.Func { return pkg.FuncAt(a.site) })
+	return !code.IsLocal(v) && v.Pkg() == pkg.Types && wordNaming(v.Name()) != unnamed && !hasLiteral && !result.Arithmetic &&
+		d.shape().targets >= least && len(handlers) >= least && max(len(result.Tests), comparisons(pkg, v)) >= least-2
+}
+
+func comparisons(pkg *code.Package, v *types.Var) int {
+	n := 0
+	for _, use := range pkg.Uses(v) {
+		if kind := pkg.Reference(use).ParentEdgeKind(); kind == edge.BinaryExpr_X || kind == edge.BinaryExpr_Y {
+			n++
+		}
+	}
+	return n
 }
 
 // isWrittenRepeatedly reports whether a local variable is assigned in a loop,

@@ -3,11 +3,13 @@
 package code
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
 	"sort"
+	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
@@ -20,7 +22,8 @@ type Package struct {
 	Info  *types.Info
 	Root  inspector.Cursor
 
-	funcs     []*Func // by position
+	funcs     []*Func
+	sorted    []*Func // by token.Pos, whose order across files varies from run to run
 	byObject  map[*types.Func]*Func
 	constants map[*types.TypeName][]*types.Const
 	callers   map[*Func][]*Func
@@ -66,7 +69,7 @@ func Inputs(signature *types.Signature) []*types.Var {
 	return slices.AppendSeq(inputs, signature.Params().Variables())
 }
 
-// Funcs returns the functions that have a body, by position.
+// Funcs returns the functions that have a body, in source order.
 func (p *Package) Funcs() []*Func {
 	if p.byObject != nil {
 		return p.funcs
@@ -87,7 +90,7 @@ func (p *Package) Funcs() []*Func {
 		}
 		return false
 	})
-	slices.SortFunc(p.funcs, func(a, b *Func) int { return int(a.Node().Pos() - b.Node().Pos()) })
+	p.sorted = slices.SortedFunc(slices.Values(p.funcs), func(a, b *Func) int { return cmp.Compare(a.Body.Pos(), b.Body.Pos()) })
 	return p.funcs
 }
 
@@ -110,8 +113,9 @@ func (p *Package) FuncOf(object types.Object) *Func {
 
 // FuncAt returns the function around a position, or nil.
 func (p *Package) FuncAt(pos token.Pos) *Func {
-	funcs := p.Funcs()
-	i := sort.Search(len(funcs), func(i int) bool { return funcs[i].Node().End() > pos })
+	p.Funcs()
+	funcs := p.sorted
+	i := sort.Search(len(funcs), func(i int) bool { return funcs[i].Body.End() > pos })
 	if i < len(funcs) && funcs[i].Node().Pos() <= pos {
 		return funcs[i]
 	}
@@ -123,7 +127,8 @@ func (p *Package) Callee(call *ast.CallExpr) types.Object {
 	return origin(typeutil.Callee(p.Info, call))
 }
 
-// Uses returns the identifiers that refer to a function or variable, in source order.
+// Uses returns the identifiers that refer to a variable, or to a function of
+// this package or a getter of another, in source order.
 func (p *Package) Uses(object types.Object) []inspector.Cursor {
 	if v, ok := object.(*types.Var); ok && IsLocal(v) {
 		return p.localUses(v)
@@ -177,7 +182,7 @@ func (p *Package) indexUses() {
 	for at := range p.Root.Preorder((*ast.Ident)(nil)) {
 		switch object := p.Info.Uses[at.Node().(*ast.Ident)].(type) {
 		case *types.Func:
-			if object.Pkg() != p.Types {
+			if object.Pkg() != p.Types && !strings.HasPrefix(object.Name(), "Get") {
 				continue
 			}
 			p.uses[object.Origin()] = append(p.uses[object.Origin()], at)

@@ -27,6 +27,7 @@ type analysis struct {
 	enum  *types.TypeName // the type of the states' constants, if they have one
 
 	// What can matter.
+	getter                             *types.Func // of a cell of another package
 	marks                              []token.Pos
 	writerList                         []*code.Func
 	writers, readers, mayWrite, isRoot map[*code.Func]bool
@@ -46,6 +47,8 @@ type analysis struct {
 	expected  map[token.Pos]*list[*State] // the states that each read is tested for
 	isNumber  bool
 	steps     int
+	// isShallow says that following every call proved too costly. Large functions are then run on their own.
+	isShallow bool
 
 	// The round in progress.
 	alphabet []*State
@@ -129,7 +132,7 @@ func (a *analysis) runRound() {
 		a.runEntry(entry)
 	}
 	for _, r := range roots {
-		for _, e := range a.runRoot(r.fn.Signature, r.fn.Body, path{cell: cell{state: r.in, entered: r.in, guarded: r.in != nil}}) {
+		for _, e := range a.runRoot(r.fn.Signature, r.fn.Body, path{cell: cell{state: r.in, guarded: r.in != nil}}) {
 			if result := e.results.lookup(0); result.kind == made && result.state == nil && a.zero != nil && a.isConstructor(r.fn) {
 				a.initial.add(a.zero)
 			}
@@ -172,8 +175,12 @@ func (a *analysis) runRoot(signature *types.Signature, body *ast.BlockStmt, star
 	exits := a.run(start, signature, body, token.NoPos)
 	delete(a.running, body)
 	if a.exhausted() {
-		a.gaps.add(Gap{body.Pos(), TooLarge})
 		clear(a.invoked) // some of these runs were cut short
+		if !a.isShallow {
+			a.isShallow = true
+			return a.runRoot(signature, body, start)
+		}
+		a.gaps.add(Gap{body.Pos(), TooLarge})
 	}
 	return exits
 }
@@ -181,16 +188,21 @@ func (a *analysis) runRoot(signature *types.Signature, body *ast.BlockStmt, star
 // runEntry runs a function whose result, if it is a state, is the next one.
 func (a *analysis) runEntry(entry Entry) {
 	var start path
-	if entry.In != nil {
-		start.state, start.guarded = a.typeState(entry.In), true
+	switch in := entry.In.(type) {
+	case *types.TypeName:
+		start.cell = cell{state: a.typeState(in), guarded: true}
 		a.admit(value{state: start.state})
-		if recv := entry.Func.Signature.Recv(); recv != nil {
+		if recv := entry.Signature.Recv(); recv != nil {
 			start.variables = a.bind(nil, recv.Pos(), value{kind: known, copied: true, state: start.state})
 		}
+	case *types.Const:
+		state := a.constantState(in.Val())
+		start.cell = cell{state: state, entered: state, guarded: true}
+		a.admit(value{state: state, name: in})
 	}
-	results := entry.Func.Signature.Results()
-	for _, e := range a.runRoot(entry.Func.Signature, entry.Func.Body, start) {
-		values := unpack(e.results, entry.Func.Signature)
+	results := entry.Signature.Results()
+	for _, e := range a.runRoot(entry.Signature, entry.Body, start) {
+		values := unpack(e.results, entry.Signature)
 		for i, v := range values {
 			// A state that comes with an error is a placeholder, unless states are types.
 			if a.isStateType(results.At(i).Type()) && !v.copied && (a.Kinds != nil || !refuses(values)) {

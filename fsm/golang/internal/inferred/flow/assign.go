@@ -2,6 +2,7 @@ package flow
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 
@@ -73,8 +74,8 @@ func (a *analysis) store(p path, target ast.Expr, v value) []path {
 	variable := a.pkg.Var(target)
 	switch {
 	case variable != nil && code.IsLocal(variable):
-		isOtherConstant := v.kind == known && !a.isStateValue(v) && !a.isStateType(variable.Type()) && (v.name == nil || code.IsEnum(a.Type) || !a.isStateConstant(v.name))
-		if isOtherConstant || !a.isWorthTracking(variable.Type(), v) || a.frame.shared[variable.Pos()] && v.kind != closure && !a.isStateValue(v) {
+		isOtherConstant := v.kind == known && !a.isStateValue(v) && !a.mayHoldState(variable) && (v.name == nil || !a.isStateConstant(v.name))
+		if isOtherConstant || !a.isWorthTracking(variable, v) || a.frame.shared[variable.Pos()] && v.kind != closure && !a.isStateValue(v) {
 			v = value{}
 		}
 		p.variables = a.bind(p.variables, variable.Pos(), v)
@@ -85,14 +86,24 @@ func (a *analysis) store(p path, target ast.Expr, v value) []path {
 }
 
 // isWorthTracking leaves out plain numbers, which would only multiply paths.
-func (a *analysis) isWorthTracking(t types.Type, v value) bool {
+func (a *analysis) isWorthTracking(variable *types.Var, v value) bool {
+	t := variable.Type()
 	switch v.kind {
 	case known:
-		return v.copied || v.name != nil || a.isStateType(t) || types.Identical(t, types.Typ[types.String])
+		return v.copied || v.name != nil || code.IsEnum(t) || a.mayHoldState(variable) || types.Identical(t, types.Typ[types.String])
 	case isNil, notNil:
 		return code.IsError(t)
 	}
 	return true
+}
+
+// mayHoldState reports whether a variable is of the states' type. Where that is a plain one, its name must say so too.
+func (a *analysis) mayHoldState(v *types.Var) bool {
+	if _, isPlain := types.Unalias(v.Type()).(*types.Basic); isPlain {
+		return code.HasWord(v.Name(), "state", "status", "phase", "stage", "st", "next", "new", "old", "from", "to", "target") ||
+			v.Kind() == types.ResultVar && a.isStateType(v.Type())
+	}
+	return a.isStateType(v.Type())
 }
 
 // isStateValue tells a state from another constant that has the same number.
@@ -100,7 +111,7 @@ func (a *analysis) isStateValue(v value) bool {
 	if v.copied || v.kind != known {
 		return v.copied
 	}
-	return a.seen.has[v.state] && (v.name == nil || v.name == v.state.Object) || v.name != nil && a.isStateType(v.name.Type()) && code.IsEnum(v.name.Type())
+	return a.seen.has[v.state] && (v.state.Value == nil || v.name != nil && v.name == v.state.Object || v.name == nil && v.state.Object == nil && v.state.Value.Kind() == constant.String) || v.name != nil && a.isStateType(v.name.Type()) && code.IsEnum(v.name.Type())
 }
 
 // update runs x++ or x op= v.

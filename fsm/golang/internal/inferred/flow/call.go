@@ -22,6 +22,9 @@ func (a *analysis) call(p path, call *ast.CallExpr) []tuple {
 	if _, ok := callee.(*types.Builtin); ok && callee.Name() == "new" && a.Owner != nil && code.TypeName(a.pkg.TypeOf(call)) == a.Owner {
 		return []tuple{{p, []value{{kind: made}}}}
 	}
+	if a.getter != nil && callee == a.getter {
+		return tuples(a.read(a.focus(p, call.Fun), call.Pos()))
+	}
 	operands, starts := call.Args, []outcome{{path: p}}
 	receiver := a.receiver(call)
 	if receiver != nil {
@@ -124,6 +127,8 @@ func (a *analysis) skip(t tuple, call *ast.CallExpr, callee types.Object) []tupl
 	switch {
 	case a.Kinds != nil && isStatic && code.IsAbstract(method) && types.Identical(method.Signature().Recv().Type(), a.Type):
 		result.kind = delegated
+	case a.Kinds == nil && len(a.Entries) > 0 && !isStatic && a.isStateType(firstType(resultType)):
+		result.kind = delegated
 	case code.IsError(resultType) && (name == "New" || strings.Contains(strings.ToLower(name), "err") && len(call.Args) > 0):
 		result.kind = notNil
 	}
@@ -139,6 +144,13 @@ func (a *analysis) skip(t tuple, call *ast.CallExpr, callee types.Object) []tupl
 		results = append(results, tuple{p, []value{result}})
 	}
 	return results
+}
+
+func firstType(t types.Type) types.Type {
+	if several, ok := t.(*types.Tuple); ok && several.Len() > 0 {
+		return several.At(0).Type()
+	}
+	return t
 }
 
 // registrars begin the names of functions that keep a callback for later events.
@@ -181,7 +193,7 @@ func (a *analysis) bindInputs(variables *binding, signature *types.Signature, va
 	}
 	for i, input := range inputs {
 		var v value
-		if len(values) == len(inputs) && values[i].kind != made && a.isWorthTracking(input.Type(), values[i]) {
+		if len(values) == len(inputs) && values[i].kind != made && a.isWorthTracking(input, values[i]) {
 			v = values[i]
 		}
 		variables = a.bind(variables, input.Pos(), v)
@@ -287,7 +299,8 @@ func (a *analysis) pass(c cell, fn *code.Func, operands []ast.Expr, values []val
 			}
 		}
 	}
-	if !code.IsLocal(c.subject.root) {
+	isCopy := func(v value) bool { return v.copied && v.state == c.state }
+	if !code.IsLocal(c.subject.root) || !a.writers[fn] && !a.readers[fn] && slices.ContainsFunc(values, isCopy) {
 		return c, true
 	}
 	return cell{}, false
@@ -314,9 +327,11 @@ func (a *analysis) takeBack(before, after cell, isPassed bool, fn *code.Func, op
 		return after
 	case isNamed && after.subject.root != nil && !a.writers[fn]:
 		return after // a getter or predicate of another object
-	case slices.ContainsFunc(results, func(v value) bool { return v.copied }):
+	case after.state != nil && slices.ContainsFunc(results, func(v value) bool { return v.copied }):
 		after.subject = subject{} // the state of an object that the callee looked up
 		return after
+	case !a.writers[fn]:
+		return before
 	}
 	return a.pause(path{cell: before}).cell
 }

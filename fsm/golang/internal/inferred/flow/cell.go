@@ -70,14 +70,16 @@ func (a *analysis) expect(read token.Pos, state *State) {
 }
 
 // noteTest records that a copy of the state is compared with a constant.
-func (a *analysis) noteTest(p path, copied, other value) path {
+func (a *analysis) noteTest(p path, op token.Token, copied, other value) path {
 	if !copied.copied || other.copied || other.kind != known {
 		return p
 	}
-	a.admit(other)
 	a.tests[other.site] = true
-	if a.frame.contains(other.site) {
-		a.expect(copied.site, other.state)
+	// The bound in state < limit need not be a state.
+	if op == token.EQL {
+		if a.admit(other); a.frame.contains(other.site) {
+			a.expect(copied.site, other.state)
+		}
 	}
 	if copied.state == p.state {
 		p.guarded = true
@@ -148,16 +150,22 @@ func (a *analysis) step(p path, op token.Token, by value, at token.Pos) []path {
 	return paths
 }
 
-// arithmetic evaluates state+1 and state-1. Any other sum or mask is no state.
+// arithmetic evaluates state+1 and state-1. Any other sum or mask is no state, but may be tested.
 func (a *analysis) arithmetic(op token.Token, x, by value, at token.Pos) value {
+	if by.copied && (op == token.AND || op == token.OR) {
+		x, by = by, x
+	}
 	if !x.copied {
 		return value{}
+	}
+	if op == token.AND && x.isInteger() && by.isInteger() {
+		return value{kind: computed, state: a.constantState(constant.BinaryOp(x.state.Value, op, by.state.Value))}
 	}
 	isOne := by.kind == known && by.state == a.constantState(constant.MakeInt64(1))
 	if op != token.ADD && op != token.SUB || !isOne {
 		return value{kind: computed}
 	}
-	if x.kind != known || x.state.Value == nil || x.state.Value.Kind() != constant.Int {
+	if !x.isInteger() {
 		return value{}
 	}
 	next := a.constantState(constant.BinaryOp(x.state.Value, op, by.state.Value))
@@ -188,7 +196,7 @@ func (a *analysis) atomic(p path, operation code.Operation, operands []value, at
 		expected := operands[0]
 		if expected.kind == known && !expected.copied {
 			// The operation names its source, whatever the path has left in the cell.
-			swapped := a.noteTest(p, value{copied: true, site: at}, expected)
+			swapped := a.noteTest(p, token.EQL, value{copied: true, site: at}, expected)
 			swapped.state, swapped.entered, swapped.guarded, swapped.fresh = expected.state, nil, true, false
 			outcomes = one(a.write(swapped, operands[1], at), boolean(true))
 		}
@@ -206,16 +214,16 @@ func (a *analysis) atomic(p path, operation code.Operation, operands []value, at
 	return outcomes, true
 }
 
-// construct evaluates a literal of the struct that has the cell.
-func (a *analysis) construct(p path, literal *ast.CompositeLit) []outcome {
-	given := a.stateElement(literal)
+// construct evaluates what a struct literal gives the cell, if anything. The
+// literal makes a new object, unless it stands for the successor of this one.
+func (a *analysis) construct(p path, given ast.Expr, isSuccessor bool) []outcome {
 	if given == nil {
 		return one(p, value{kind: made})
 	}
 	var outcomes []outcome
 	for _, o := range a.eval(p, given) {
 		switch {
-		case a.frame.replaces:
+		case isSuccessor:
 			o.path = a.write(o.path, o.value, given.Pos())
 			o.value = value{}
 		case o.value.kind == known && !o.value.copied:
@@ -233,17 +241,16 @@ func (a *analysis) construct(p path, literal *ast.CompositeLit) []outcome {
 	return outcomes
 }
 
-// stateElement returns what a struct literal gives the cell, or nil.
-func (a *analysis) stateElement(literal *ast.CompositeLit) ast.Expr {
-	fields, _ := a.Owner.Type().Underlying().(*types.Struct)
+// stateElement returns the cell that a struct literal gives a value, and that value, or nils.
+func (a *analysis) stateElement(literal *ast.CompositeLit, fields *types.Struct) (*types.Var, ast.Expr) {
 	for i, element := range literal.Elts {
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
 			if a.isCell(pair.Key) {
-				return pair.Value
+				return a.pkg.Var(pair.Key), pair.Value
 			}
-		} else if fields != nil && i < fields.NumFields() && slices.Contains(a.Cells, fields.Field(i)) {
-			return element
+		} else if i < fields.NumFields() && slices.Contains(a.Cells, fields.Field(i)) {
+			return fields.Field(i), element
 		}
 	}
-	return nil
+	return nil, nil
 }

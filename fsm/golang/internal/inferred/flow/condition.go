@@ -105,7 +105,10 @@ func (a *analysis) compare(p path, op token.Token, x, y operand) fork {
 	if op == token.NEQ {
 		return a.compare(p, token.EQL, x, y).negated()
 	}
-	p = a.noteTest(a.noteTest(p, x.value, y.value), y.value, x.value)
+	p = a.noteTest(a.noteTest(p, op, x.value, y.value), op, y.value, x.value)
+	if x.kind == computed && x.state != nil {
+		x.kind, p.guarded = known, true
+	}
 	switch {
 	case x.kind == known && y.kind == known && op == token.EQL:
 		return decided(p, x.state == y.state)
@@ -145,7 +148,7 @@ func (a *analysis) learn(p path, expr ast.Expr, v value) fork {
 		case v.kind == isNil && code.IsError(variable.Type()):
 			yes.variables = a.bind(p.variables, variable.Pos(), v)
 			no.variables = a.bind(p.variables, variable.Pos(), value{kind: notNil})
-		case v.kind == known && !v.copied && v.name != nil && a.isStateType(variable.Type()):
+		case v.kind == known && !v.copied && v.name != nil && a.mayHoldState(variable):
 			v.guessed = true
 			yes.variables = a.bind(p.variables, variable.Pos(), v)
 		}

@@ -7,11 +7,10 @@
 package flow
 
 import (
+	"go/ast"
 	"go/constant"
 	"go/token"
 	"go/types"
-
-	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
 )
 
 // A Domain says where a machine keeps its state and what its states are.
@@ -32,8 +31,9 @@ type Domain struct {
 
 // An Entry is a function whose result of the states' type is the next state.
 type Entry struct {
-	Func *code.Func
-	In   *types.TypeName // the state in which it runs; nil for any
+	Signature *types.Signature
+	Body      *ast.BlockStmt
+	In        types.Object // the constant or type of the state in which it runs; nil for any
 }
 
 // A State is a constant or a type. Equal constants are one State.

@@ -113,6 +113,10 @@ func (a *analysis) evalVarying(p path, expr ast.Expr) []outcome {
 		if isCondition(expr.Op) {
 			return a.evalCondition(p, expr)
 		}
+		// A state may be packed with other data: stamp<<8 | state.
+		if shift, ok := a.pkg.Unconvert(expr.X).(*ast.BinaryExpr); ok && shift.Op == token.SHL && expr.Op == token.OR && !a.touches(shift) {
+			return a.eval(p, expr.Y)
+		}
 		var outcomes []outcome
 		for _, t := range a.evalAll(p, []ast.Expr{expr.X, expr.Y}) {
 			outcomes = append(outcomes, outcome{t.path, a.arithmetic(expr.Op, t.values[0], t.values[1], expr.Pos())})
@@ -158,13 +162,18 @@ const maxElements = 32
 
 func (a *analysis) evalLiteral(p path, literal *ast.CompositeLit) []outcome {
 	t := a.pkg.TypeOf(literal)
-	if a.Owner != nil && code.TypeName(t) == a.Owner {
-		var outcomes []outcome
-		given := a.stateElement(literal)
-		for _, p := range a.effectsExcept(p, literal, given) {
-			outcomes = append(outcomes, a.construct(p, literal)...)
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem() // an element of []*T{{...}}
+	}
+	if fields, ok := t.Underlying().(*types.Struct); ok {
+		if field, given := a.stateElement(literal, fields); given != nil || a.Owner != nil && code.TypeName(t) == a.Owner {
+			isSuccessor := a.frame.replaces || a.Kinds != nil && field != nil && code.HasWord(field.Name(), "next")
+			var outcomes []outcome
+			for _, p := range a.effectsExcept(p, literal, given) {
+				outcomes = append(outcomes, a.construct(p, given, isSuccessor)...)
+			}
+			return outcomes
 		}
-		return outcomes
 	}
 	if _, ok := t.Underlying().(*types.Slice); ok && len(literal.Elts) > 0 && a.pkg.Const(literal.Elts[0]) != nil {
 		var outcomes []outcome

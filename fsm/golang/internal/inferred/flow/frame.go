@@ -160,7 +160,7 @@ func (a *analysis) leave(p path, statement *ast.ReturnStmt) {
 			if a.frame.makes && !t.stale && i < len(statement.Results) && t.subject.root != nil && a.subjectOf(statement.Results[i]) == t.subject && (t.fresh || t.state != nil) {
 				v = value{kind: made, state: t.state}
 			}
-			if v.kind != known || a.isWorthTracking(result.Type(), v) {
+			if v.kind != known || a.isWorthTracking(result, v) {
 				returned = a.cons(token.Pos(i), v, returned)
 			}
 		}

@@ -21,7 +21,7 @@ func (a *analysis) findFunctions() {
 	var writers, readers list[*code.Func]
 	informed := map[*code.Func]bool{}
 	for _, cell := range a.Cells {
-		for _, use := range a.pkg.Uses(cell) {
+		for _, use := range slices.Concat(a.pkg.Uses(cell), a.getterUses(cell)) {
 			a.marks = append(a.marks, use.Node().Pos())
 			fn := a.pkg.FuncAt(use.Node().Pos())
 			informed[fn] = true
@@ -43,7 +43,7 @@ func (a *analysis) findFunctions() {
 			}
 		}
 		for _, entry := range a.Entries {
-			informed[entry.Func] = true
+			informed[a.pkg.FuncAt(entry.Body.Pos())] = true
 		}
 		writers = a.withInformedCallers(writers, informed)
 	}
@@ -54,6 +54,19 @@ func (a *analysis) findFunctions() {
 		}
 	}
 	slices.Sort(a.marks)
+}
+
+// getterUses returns the calls of GetState, for another package's field State, as protocol buffers have it.
+func (a *analysis) getterUses(cell *types.Var) []inspector.Cursor {
+	if a.Owner == nil || cell.Pkg() == a.pkg.Types {
+		return nil
+	}
+	found, _, _ := types.LookupFieldOrMethod(a.Owner.Type(), true, cell.Pkg(), "Get"+cell.Name())
+	if getter, ok := found.(*types.Func); ok && getter.Signature().Params().Len() == 0 {
+		a.getter = getter
+		return a.pkg.Uses(getter)
+	}
+	return nil
 }
 
 // withInformedCallers adds to the functions that write the cell those callers
@@ -192,7 +205,7 @@ func (a *analysis) follows(fn *code.Func, operands []value) bool {
 	if a.writers[fn] && !a.local {
 		// A root is run in every state anyway. Following it adds only the state
 		// that it leaves, which is worth the cost if it is small.
-		return !a.isRoot[fn] || a.takesState(fn) || !a.isLarge(fn)
+		return !a.isRoot[fn] && !a.isShallow || a.takesState(fn) || !a.isLarge(fn)
 	}
 	if a.readers[fn] {
 		return true
@@ -238,6 +251,9 @@ func (a *analysis) namesStates(fn *code.Func) bool {
 func (a *analysis) isStateConstant(c *types.Const) bool {
 	if code.IsEnum(a.Type) && types.Identical(c.Type(), a.Type) {
 		return true
+	}
+	if enum := code.TypeName(c.Type()); enum != nil {
+		return !code.IsEnum(a.Type) && (enum == a.enum || code.HasWord(enum.Name(), "state", "status", "phase", "stage"))
 	}
 	state := a.constants[c.Val().ExactString()]
 	return state != nil && state.Object == c || code.HasWord(c.Name(), "state", "status", "phase", "stage", "st")

@@ -5,7 +5,6 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
@@ -21,17 +20,8 @@ type root struct {
 func (a *analysis) roots() []root {
 	var roots []root
 	for _, fn := range a.writerList {
-		if slices.ContainsFunc(a.Entries, func(e Entry) bool { return e.Func == fn }) {
+		if slices.ContainsFunc(a.Entries, func(e Entry) bool { return e.Body == fn.Body }) {
 			continue
-		}
-		for _, use := range a.uses(fn) {
-			if key := a.tableKey(use); key != nil {
-				name := a.pkg.Const(key)
-				state := a.constantState(name.Val())
-				a.admit(value{state: state, name: name})
-				a.tests[key.Pos()] = true
-				roots = append(roots, root{fn, state})
-			}
 		}
 		hasOtherCaller := slices.ContainsFunc(a.pkg.Callers(fn), func(caller *code.Func) bool { return !a.writers[caller] })
 		if a.local || hasOtherCaller || a.isEntryPoint(fn) || a.statesItsContract(fn) {
@@ -41,11 +31,11 @@ func (a *analysis) roots() []root {
 	return roots
 }
 
-// isEntryPoint reports whether a function is run other than by the package's plain calls and tables of handlers.
+// isEntryPoint reports whether a function is run other than by the package's plain calls.
 func (a *analysis) isEntryPoint(fn *code.Func) bool {
 	uses := a.uses(fn)
 	return len(uses) == 0 || fn.Object.Exported() && a.pkg.Types.Name() != "main" || a.pkg.IsDispatched(fn) ||
-		slices.ContainsFunc(uses, func(use inspector.Cursor) bool { return !a.pkg.IsCalled(use) && a.tableKey(use) == nil })
+		slices.ContainsFunc(uses, func(use inspector.Cursor) bool { return !a.pkg.IsCalled(use) })
 }
 
 // receiverState returns the state that a function is a method of, or nil.
@@ -64,18 +54,4 @@ func (a *analysis) statesItsContract(fn *code.Func) bool {
 		condition := panicGuard(statement)
 		return condition != nil && a.touches(condition)
 	})
-}
-
-// tableKey returns the state under which a table of handlers lists a function, or nil.
-func (a *analysis) tableKey(use inspector.Cursor) ast.Expr {
-	reference := a.pkg.Reference(use)
-	if reference.ParentEdgeKind() != edge.KeyValueExpr_Value {
-		return nil
-	}
-	key := reference.Parent().Node().(*ast.KeyValueExpr).Key
-	name := a.pkg.Const(key)
-	if name == nil || !code.IsEnum(name.Type()) || !a.isStateType(name.Type()) {
-		return nil
-	}
-	return key
 }

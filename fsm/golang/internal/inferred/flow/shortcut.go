@@ -112,7 +112,7 @@ func (a *analysis) pick(table *caseTable, tag outcome) (p path, clause int, ok b
 		noted = table.values
 	}
 	for _, v := range noted {
-		tag.path = a.noteTest(tag.path, tag.value, v)
+		tag.path = a.noteTest(tag.path, token.EQL, tag.value, v)
 	}
 	clause, ok = table.clauses[tag.value.state]
 	return tag.path, clause, ok

@@ -21,7 +21,7 @@ const (
 	elements  // a slice whose elements are all known
 	unset     // a variable for a state that has not been assigned
 	made      // a new object that has the cell, in state if that is set
-	computed  // the state, changed by arithmetic
+	computed  // the state, changed by arithmetic, to state if that is set
 	delegated // what an entry returns, which is noted there
 )
 
@@ -44,6 +44,10 @@ func boolean(b bool) value {
 		return value{kind: isTrue}
 	}
 	return value{kind: isFalse}
+}
+
+func (v value) isInteger() bool {
+	return v.kind == known && v.state.Value != nil && v.state.Value.Kind() == constant.Int
 }
 
 // A binding is a list of variables' values, sorted by the position of their

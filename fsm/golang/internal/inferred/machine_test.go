@@ -1,0 +1,141 @@
+package inferred_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fsmaudit/fsmaudit/fsm"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred"
+)
+
+const door = `package p
+type State int
+const (Shut State = iota; Open; Locked)
+type Action int
+const (Push Action = iota; Turn)
+type Door struct{ state State }
+func (d *Door) Do(a Action) {
+	switch {
+	case d.state == Shut && a == Push:
+		d.state = Open
+	case d.state != Open && a == Turn:
+		d.state = Locked
+	}
+}`
+
+func TestModel(t *testing.T) {
+	at := func(line, column int) fsm.Position {
+		return fsm.Position{File: "sample.go", Line: line, Column: column}
+	}
+	transition := func(from, event, to string, line int) fsm.Transition {
+		return fsm.Transition{From: from, Event: event, To: to, Kind: fsm.Normal, Handler: "Door.Do", Pos: at(line, 13)}
+	}
+	want := []*fsm.Machine{{
+		Name: "Door.state", Language: fsm.Go, Style: fsm.Switch, Package: "example.com/sample", Pos: at(6, 19),
+		Initial: []string{"Shut"}, Closed: true,
+		StateEnum: fsm.Enum{Name: "example.com/sample.State", Constants: []string{"Shut", "Open", "Locked"}},
+		EventEnum: fsm.Enum{Name: "example.com/sample.Action", Constants: []string{"Push", "Turn"}},
+		Handlers:  []fsm.Handler{{Name: "Door.Do", Pos: at(7, 1), EndLine: 14}},
+		Declarations: []fsm.Declaration{
+			{Pos: at(10, 13), Handler: "Door.Do", Transitions: []fsm.Transition{transition("Shut", "Push", "Open", 10)}},
+			{Pos: at(12, 13), Handler: "Door.Do", Transitions: []fsm.Transition{
+				transition("Shut", "Turn", "Locked", 12), transition("Locked", "Turn", "Locked", 12),
+			}},
+		},
+	}}
+	if got := extract(door); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v\nwant %+v", got[0], want[0])
+	}
+}
+
+func TestDeclaredMachineGoverns(t *testing.T) {
+	table := func(from, to string) []fsm.Declaration {
+		return []fsm.Declaration{{Transitions: []fsm.Transition{{From: from, To: to}}}}
+	}
+	for name, test := range map[string]struct {
+		declared fsm.Machine
+		want     int
+	}{
+		"same enum":    {fsm.Machine{StateEnum: fsm.Enum{Name: "example.com/sample.State"}}, 0},
+		"other enum":   {fsm.Machine{StateEnum: fsm.Enum{Name: "example.com/other.State"}, Declarations: table("Open", "Locked")}, 1},
+		"same states":  {fsm.Machine{Declarations: table("Open", "Locked")}, 0},
+		"other states": {fsm.Machine{Declarations: table("Open", "Ajar")}, 1},
+	} {
+		if got := len(extract(door, &test.declared)); got != test.want {
+			t.Errorf("%s: %d machines, want %d", name, got, test.want)
+		}
+	}
+}
+
+// TestDamagedSource drops and swaps pieces of every sample. Whatever is then
+// found must be well formed, and the same in each run.
+func TestDamagedSource(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, name := range archives(t) {
+		for _, file := range readArchive(t, name).Files {
+			if !strings.HasSuffix(file.Name, ".go") {
+				continue
+			}
+			for range *damages {
+				source := damage(string(file.Data), random)
+				pass := check("example.com/sample", source)
+				machines := inferred.Machines(pass, nil)
+				if !reflect.DeepEqual(machines, inferred.Machines(pass, nil)) {
+					t.Fatalf("two runs differ on\n%s", source)
+				}
+				for _, m := range machines {
+					if m.Name == "" || m.Pos.Line == 0 || len(m.Declarations) == 0 || slices.Contains(m.States(), "") {
+						t.Fatalf("malformed machine %+v in\n%s", m, source)
+					}
+				}
+			}
+		}
+	}
+}
+
+func damage(source string, random *rand.Rand) string {
+	separator := []string{" ", "\n", ".", "("}[random.IntN(4)]
+	pieces := strings.SplitAfter(source, separator)
+	for range 1 + random.IntN(2) {
+		i, j := random.IntN(len(pieces)), random.IntN(len(pieces))
+		if i == 0 || j == 0 {
+			continue
+		}
+		if random.IntN(2) == 0 {
+			pieces[i] = ""
+		} else {
+			pieces[i], pieces[j] = pieces[j], pieces[i]
+		}
+	}
+	return strings.Join(pieces, "")
+}
+
+func TestTooManyPathsAreReported(t *testing.T) {
+	const depth = 40
+	source := door + "\nfunc (d *Door) Spin(more func() bool) {\n" +
+		strings.Repeat("for more() { if d.state == Open { d.state = Shut }\n", depth) + strings.Repeat("}", depth+1)
+	machines := extract(source)
+	if got := describe(machines); !strings.Contains(got, "Shut -Push-> Open") || !strings.Contains(got, "too many paths") || machines[0].Closed {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func BenchmarkWideSwitch(b *testing.B) {
+	const states = 100
+	var constants, cases strings.Builder
+	for i := range states {
+		fmt.Fprintf(&constants, "const s%d state = %d\n", i, i)
+		fmt.Fprintf(&cases, "case s%d: if c > 0 { p.state = s%d }\n", i, (i+1)%states)
+	}
+	pass := check("example.com/sample", "package p\ntype state int\ntype parser struct{ state state }\n"+constants.String()+
+		"func (p *parser) Feed(data []byte) { for _, c := range data { switch p.state {\n"+cases.String()+"}}}")
+	for b.Loop() {
+		if machines := inferred.Machines(pass, nil); len(machines[0].Declarations) != states {
+			b.Fatal(describe(machines))
+		}
+	}
+}

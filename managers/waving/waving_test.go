@@ -109,7 +109,7 @@ func TestFirstWaveWaitsForSources(t *testing.T) {
 	f := initialized(t, managertest.Vertex{Tasks: 3, Payload: "waitForSources=true", Sources: sources})
 	a0, a1, b0 := managers.TaskID{Vertex: "a"}, managers.TaskID{Vertex: "a", Index: 1}, managers.TaskID{Vertex: "b"}
 	f.expect("[]", f.OnVertexStateUpdated("a", managers.Configured), f.ctx.Start(f, a0))
-	f.expect("[]", f.OnSourceTaskCompleted(a0), f.OnSourceTaskCompleted(b0), f.OnSourceTaskCompleted(a1))
+	f.expect("[]", f.OnSourceTaskCompleted(b0), f.OnSourceTaskCompleted(b0), f.OnSourceTaskCompleted(a1))
 	f.expect("[[0 1]]", f.OnVertexStateUpdated("b", managers.Configured))
 }
 
@@ -171,6 +171,9 @@ func wavesAreInOrder(s managertest.State) error {
 	}
 	if len(s.Unfinished) > 0 && s.Unfinished[0] < waves[len(waves)-1][0] {
 		return fmt.Errorf("task %d is unfinished behind a later wave", s.Unfinished[0])
+	}
+	if len(waves) > 0 && len(s.Unfinished) == 0 && len(scheduled) < s.Vertex.Tasks {
+		return errors.New("the next wave waits for nothing")
 	}
 	for _, source := range s.Vertex.Sources {
 		if strings.Contains(s.Vertex.Payload, "=true") && len(waves) > 0 && s.SourcesDone[source.Name] < source.Tasks {

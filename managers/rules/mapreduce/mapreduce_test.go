@@ -176,3 +176,15 @@ func TestSlotsBoundTheAttempts(t *testing.T) {
 		}
 	})
 }
+
+func TestValuesComeInTheOrderOfTheSplits(t *testing.T) {
+	letters := strings.Split("abcdefghijklmnopqrstuvwxyz", "")
+	result, err := mapreduce.Run(t.Context(), mapreduce.Job{
+		Splits: letters,
+		Map:    func(split string, emit func(string, string)) error { emit("all", split); return nil },
+		Reduce: func(_ string, values []string) (string, error) { return strings.Join(values, ""), nil },
+	}, mapreduce.Cluster{})
+	if got := result.Output["all"]; err != nil || got != strings.Join(letters, "") {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

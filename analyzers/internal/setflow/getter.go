@@ -1,0 +1,148 @@
+package setflow
+
+import (
+	"go/ast"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+// producers start the names of methods that make their result, or hand it over.
+var producers = syntax.NewLexicon(`new make create build clone copy deep dup duplicate snapshot compute calc calculate
+	estimate suggest derive generate parse decode read fetch query search eval evaluate execute exec run collect to as
+	take pop next acquire borrow alloc allocate drain detach swap union intersect intersection difference merge
+	add sub mul div sum and or not xor random rand hash sign convert scale select filter apply`)
+
+var promisesCopy = regexp.MustCompile(`(?i)\b(copy|clone|fresh|newly|a new|snapshot|caller owns|owned by the caller|` +
+	`(may|can|free to|safe to) (be )?(modif|mutat|chang))`)
+
+// sharesResult reports whether an interface's method is a getter whose result is not known to be fresh.
+func (a *analyser) sharesResult(method *types.Func) bool {
+	shares, known := a.getters[method]
+	if !known {
+		a.getters[method] = false // while an implementation that delegates to the interface is read
+		shares = a.judgeGetter(method)
+		a.getters[method] = shares
+	}
+	return shares
+}
+
+func (a *analyser) judgeGetter(method *types.Func) bool {
+	var declared Summary
+	isJudged := a.importFact(method, &declared)
+	if isJudged && declared.Results == nil || method.Pkg() == a.pkg && promisesCopy.MatchString(a.methodDoc(method)) {
+		return false
+	}
+	sources := slices.Concat(declared.Results...)
+	for _, implementation := range a.implementations(method) {
+		if summary := a.summaryOf(implementation); summary != nil {
+			sources = append(sources, slices.Concat(summary.Results...)...)
+		}
+	}
+	if slices.ContainsFunc(sources, func(s Source) bool { return s.Shared() && s.Part == "" }) {
+		return true
+	}
+	if len(sources) > 0 && !slices.ContainsFunc(sources, func(s Source) bool { return s.Kind == Unknown }) {
+		return false
+	}
+	return looksLikeGetter(method)
+}
+
+// looksLikeGetter tells a getter from a method that does work: one that is named for it, can
+// fail or can be cancelled.
+func looksLikeGetter(method *types.Func) bool {
+	signature := method.Signature()
+	for param := range signature.Params().Variables() {
+		if name := syntax.TypeName(param.Type()); name != nil && name.Name() == "Context" {
+			return false
+		}
+	}
+	results := signature.Results()
+	return !producers.Starts(method.Name()) && !syntax.IsError(results.At(results.Len()-1).Type())
+}
+
+// exportGetters tells importers what this package knows of its interfaces' getters: a summary
+// without results for one that is not shared, and one with a shared result where that is certain.
+func (a *analyser) exportGetters(export func(*types.Func, *Summary)) {
+	for _, name := range a.pkg.Scope().Names() {
+		declared, ok := a.pkg.Scope().Lookup(name).(*types.TypeName)
+		if !ok || !types.IsInterface(declared.Type()) {
+			continue
+		}
+		for method := range declared.Type().Underlying().(*types.Interface).ExplicitMethods() {
+			if method.Pkg() != a.pkg || method != method.Origin() || !a.returnsSets(method) {
+				continue
+			}
+			switch shares := a.sharesResult(method); {
+			case shares == looksLikeGetter(method): // importers will come to the same view
+			case shares:
+				export(method, &Summary{Results: [][]Source{{{Place: Place{Kind: Getter, Name: method.Name()}}}}})
+			default:
+				export(method, &Summary{})
+			}
+		}
+	}
+}
+
+func (a *analyser) returnsSets(fn *types.Func) bool {
+	for result := range fn.Signature().Results().Variables() {
+		if a.Types.Holds(result.Type()) {
+			return true
+		}
+	}
+	return false
+}
+
+// implementations returns the methods that implement an interface's method, among those of this
+// package, tests aside, and of the exported types of its imports.
+func (a *analyser) implementations(method *types.Func) []*types.Func {
+	if a.methods == nil {
+		a.indexMethods()
+	}
+	contract, ok := method.Signature().Recv().Type().Underlying().(*types.Interface)
+	if !ok {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(a.methods[method.Name()]), func(candidate *types.Func) bool {
+		owner := syntax.Owner(candidate)
+		return owner == nil || !types.Implements(types.NewPointer(owner.Type()), contract)
+	})
+}
+
+func (a *analyser) indexMethods() {
+	a.methods = map[string][]*types.Func{}
+	for _, fn := range a.index.Funcs {
+		if fn.Receiver() != nil && !fn.InTest {
+			a.methods[fn.Name()] = append(a.methods[fn.Name()], fn.Object)
+		}
+	}
+	imports := slices.SortedFunc(slices.Values(a.pkg.Imports()), func(p, q *types.Package) int {
+		return strings.Compare(p.Path(), q.Path())
+	})
+	for _, imported := range imports {
+		for _, name := range imported.Scope().Names() {
+			declared, ok := imported.Scope().Lookup(name).(*types.TypeName)
+			if !ok || !declared.Exported() {
+				continue
+			}
+			if named, ok := declared.Type().(*types.Named); ok {
+				for method := range named.Methods() {
+					a.methods[method.Name()] = append(a.methods[method.Name()], method)
+				}
+			}
+		}
+	}
+}
+
+func (a *analyser) methodDoc(method *types.Func) string {
+	if at, ok := a.index.Root.FindByPos(method.Pos(), method.Pos()+1); ok {
+		for field := range at.Enclosing((*ast.Field)(nil)) {
+			field := field.Node().(*ast.Field)
+			return field.Doc.Text() + field.Comment.Text()
+		}
+	}
+	return ""
+}

@@ -99,10 +99,10 @@ func (w *walker) applyEffect(s *site, effect Effect) {
 	if change.Op == settype.Overwrite && s.repeats(effect.ID) {
 		change.Op = settype.Rewrite
 	}
-	recorded := w.change(changeKey{s.call, effect.ID, effect.Path}, change)
 	if !isOwnMethod && !s.discarded {
-		recorded.After |= effect.After &^ (Returned | Original)
+		change.helperReads = effect.After &^ (Returned | Original)
 	}
+	w.change(changeKey{s.call, effect.ID, effect.Path}, change)
 }
 
 func (w *walker) result(s *site, index int, sources []Source) value {

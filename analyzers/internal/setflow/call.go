@@ -283,9 +283,9 @@ type changeKey struct {
 }
 
 // change records a change. A later round of a loop knows more, so it replaces the targets.
-func (w *walker) change(key changeKey, change Change) *Change {
+func (w *walker) change(key changeKey, change Change) {
 	if w.now == nil {
-		return &change
+		return
 	}
 	change.At, change.Targets = key.at, w.settled(change.Targets)
 	change.InLoop, change.Conditional, change.Deferred = len(w.loops) > 0, w.branches > 0, w.deferred
@@ -302,5 +302,4 @@ func (w *walker) change(key changeKey, change Change) *Change {
 	}
 	*recorded = change
 	w.now.record(recorded)
-	return recorded
 }

@@ -20,6 +20,8 @@ type Func struct {
 	// others can see, sends, or makes a call for the call's sake.
 	HasEffects bool
 	Recursive  bool
+	// ReturnsShared says that a result may be, or share storage with, a set that others can see.
+	ReturnsShared bool
 	// LocksGlobal says that it takes a package-level lock.
 	LocksGlobal bool
 
@@ -60,8 +62,12 @@ type Change struct {
 	Deferred    bool // in a function literal that is stored or returned
 
 	Before, After Reads // how the function reads the set around the change
+	// ReadByCaller says that the function itself reads the set afterwards, not only Helper.
+	ReadByCaller bool
 	// ResultUsed says that the call returns the changed set, and that this is used as a value.
 	ResultUsed bool
+
+	helperReads Reads
 }
 
 // Target returns the first target that is shared.

@@ -3,7 +3,6 @@
 package setflow
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -13,6 +12,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/mention"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/settype"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
 	"github.com/fsmaudit/fsmaudit/internal/scope"
@@ -130,19 +130,8 @@ func (a *analyser) dealsInSets(fn *types.Func) bool {
 
 // nominate marks the functions that mention an object of interest.
 func (a *analyser) nominate(matters func(types.Object) bool) {
-	funcs := slices.SortedFunc(slices.Values(a.index.Funcs), func(f, g *syntax.Func) int {
-		return cmp.Compare(f.Decl.Pos(), g.Decl.Pos())
-	})
-	for name, object := range a.info.Uses {
-		if !matters(object) {
-			continue
-		}
-		i, _ := slices.BinarySearchFunc(funcs, name.Pos(), func(f *syntax.Func, pos token.Pos) int {
-			return cmp.Compare(f.Decl.End(), pos)
-		})
-		if i < len(funcs) && funcs[i].Decl.Pos() <= name.Pos() {
-			a.nominated[funcs[i]] = true
-		}
+	for _, fn := range mention.Funcs(a.index, matters) {
+		a.nominated[fn] = true
 	}
 }
 
@@ -210,7 +199,12 @@ func (a *analyser) walk(fn *syntax.Func) {
 		return
 	}
 	w.dropMoves()
+	for _, change := range w.fn.Changes {
+		change.ReadByCaller = change.After != 0
+		change.After |= change.helperReads
+	}
 	a.walked[fn], a.summaries[fn] = w.fn, w.summarise()
+	w.fn.ReturnsShared = slices.ContainsFunc(slices.Concat(w.results...), Source.Shared)
 }
 
 func (a *analyser) exportFacts(export func(*types.Func, *Summary)) {

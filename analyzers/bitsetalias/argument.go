@@ -1,0 +1,79 @@
+package bitsetalias
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/setflow"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/settype"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+var destinationWords = syntax.NewLexicon(`dst dest destination out output into acc accum accumulator result res z
+	scratch tmp temp buf seen visited visiting work worklist memo cache`)
+
+// changedArgument objects when a function that only looks at its argument changes it.
+func (c *checker) changedArgument(s suspect) *analysis.Diagnostic {
+	if !s.isArgument() || !s.isConsumed() || s.isDestination() || s.isUpkeep() {
+		return nil
+	}
+	switch c.roleOf(s.fn) {
+	case inspector, query:
+	case unclear:
+		if !s.Family.IsNumber() || s.After&setflow.Returned != 0 || s.Op == settype.Grow || s.Op == settype.Shrink {
+			return nil
+		}
+	default:
+		return nil
+	}
+	victims, harmless := c.victims(s)
+	if harmless {
+		return nil
+	}
+	finding := c.finding(s, "%s changes its argument %s in place, so its caller is left with another value", s.fn.Name(), s.name())
+	finding.Related = append(finding.Related, victims...)
+	return finding
+}
+
+// isArgument reports whether the set was passed to the function, alone or in a list.
+func (s suspect) isArgument() bool {
+	isReceiver := s.target.ID == 0 && s.fn.Receiver() != nil
+	return s.target.Kind == setflow.Input && !isReceiver && !strings.Contains(s.target.Path, ".")
+}
+
+// isDestination reports whether callers pass the set in order to have it filled.
+func (s suspect) isDestination() bool {
+	if destinationWords.In(s.fn.Inputs()[s.target.ID].Name()) {
+		return true
+	}
+	if s.Op != settype.Grow || s.Family.IsNumber() {
+		return s.fn.Recursive && !s.isWholesale()
+	}
+	if s.fn.Recursive || s.After&setflow.Returned != 0 {
+		return true
+	}
+	return s.Before != 0 && !s.Bulk || s.After&(setflow.Tested|setflow.Measured) == 0 && (!s.Bulk || s.Family == settype.PlainMap)
+}
+
+// maxVictims bounds the callers that a finding points at.
+const maxVictims = 3
+
+// victims returns the calls that pass a set which is still needed. harmless says that the
+// function is private, and that all its callers pass a set that they have no further use for.
+func (c *checker) victims(s suspect) (calls []analysis.RelatedInformation, harmless bool) {
+	known := 0
+	for _, call := range c.callsInto[s.fn.Object] {
+		caller := c.funcOf[call]
+		if caller == s.fn || caller.InTest && !s.fn.InTest || call.Inner == nil || !call.Inner.Touches(s.target.Place) {
+			continue
+		}
+		known++
+		isNeeded := call.ReadByCaller || slices.ContainsFunc(call.Targets, setflow.Origin.Shared)
+		if isNeeded && c.roleOf(caller) != destructive && len(calls) < maxVictims {
+			calls = append(calls, syntax.Note(call.At, "%s passes a value that is still needed", caller.Name()))
+		}
+	}
+	return calls, known > 0 && len(calls) == 0 && !s.fn.Object.Exported()
+}

@@ -1,0 +1,127 @@
+package bitsetalias
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/setflow"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/settype"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+// changedByQuery objects when shared state is used as the working space of a calculation.
+func (c *checker) changedByQuery(s suspect) *analysis.Diagnostic {
+	if !s.target.Shared() || s.isArgument() || !s.isConsumed() || s.isUpkeep() || s.isBookkeeping() {
+		return nil
+	}
+	switch role := c.roleOf(s.fn); {
+	case role == mutator || s.isWrittenBack():
+		return nil
+	case s.isBorrowed():
+		if role <= unclear && !s.isWholesale() || role == actor && s.Op == settype.Grow && !s.Family.IsNumber() {
+			return nil
+		}
+	case role == actor:
+		return nil
+	case role == unclear && !s.derivesValue():
+		return nil
+	case s.target.Direct() && s.fn.HasEffects && !s.ResultUsed && !predicateWords.Starts(s.fn.Name()):
+		return nil // an owner at work, under a name such as checkWave
+	}
+	return c.finding(s, "%s changes %s in place to compute a result, so every later reader sees the changed value", s.fn.Name(), s.name())
+}
+
+var (
+	predicateWords    = syntax.NewLexicon("is are has have can could would will all any none count len string")
+	hypotheticalWords = syntax.NewLexicon("can could would will allows allowed permits fits preview simulate")
+)
+
+// isWholesale reports whether the change concerns more than a few members named one by one.
+func (s suspect) isWholesale() bool { return s.Bulk || s.InLoop }
+
+// isBookkeeping recognises what even a query may do: remember what it has seen, and forget what
+// has expired.
+func (s suspect) isBookkeeping() bool {
+	if s.Op == settype.Grow && !s.Family.IsNumber() && s.Before != 0 && !s.Bulk {
+		return true
+	}
+	if s.Bulk || s.ResultUsed || s.InLoop && !s.Conditional {
+		return false
+	}
+	if s.target.Direct() {
+		return !hypotheticalWords.Starts(s.fn.Name())
+	}
+	return s.Op == settype.Grow && s.target.Indexed() && !s.InLoop && s.target.Via == nil
+}
+
+// isBorrowed reports whether the set came from a getter of some other type than the function's own.
+func (s suspect) isBorrowed() bool {
+	getter := s.target.Via
+	if getter == nil || lendingWords.In(getter.Name()) {
+		return false
+	}
+	owner := syntax.Owner(getter)
+	return owner != nil && owner != syntax.Owner(s.fn.Object) && (getter.Exported() || syntax.IsAbstract(getter))
+}
+
+// lendingWords mark a getter that hands out its set so that the caller may change it.
+var lendingWords = syntax.NewLexicon("mutable mut ref ptr create ensure peek top back scratch edit writable")
+
+// derivesValue tells, in a function whose name does not, a calculation from an owner that takes
+// in or gives up what it is passed.
+func (s suspect) derivesValue() bool {
+	if !s.isWholesale() || s.Delegated || s.Family == settype.PlainMap && s.target.Direct() {
+		return false
+	}
+	if s.target.Direct() || s.target.Indexed() && s.Op != settype.Shrink {
+		usesOwnState := slices.ContainsFunc(s.Operands, func(o setflow.Origin) bool {
+			return o.Kind == setflow.Input && o.ID == s.target.ID && o.Path != ""
+		})
+		return s.Op == settype.Shrink && usesOwnState || s.ResultUsed && (s.Op == settype.Rewrite || s.Op == settype.Toggle || usesOwnState)
+	}
+	// A short alias, such as p for m.pending, only saves typing.
+	return s.target.Alias == nil || len(s.target.Alias.Name()) > 1 && !strings.HasSuffix(s.target.Path, "."+s.target.Alias.Name())
+}
+
+var setterWords = syntax.NewLexicon("set put store update save write")
+
+// isWrittenBack reports whether the function hands the changed value to a setter.
+func (s suspect) isWrittenBack() bool {
+	if s.target.Via == nil || s.target.Alias == nil {
+		return false
+	}
+	getter, _ := s.target.Source.(*ast.CallExpr)
+	for at := range s.fn.Cursor.Preorder((*ast.CallExpr)(nil)) {
+		call := at.Node().(*ast.CallExpr)
+		name := syntax.CalledName(call)
+		if name == nil || call.End() < s.At.End() || !setterWords.Starts(name.Name) || receiverText(call) != receiverText(getter) {
+			continue
+		}
+		if slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return mentions(arg, s.target.Alias.Name()) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func receiverText(call *ast.CallExpr) string {
+	if call != nil {
+		if method, ok := call.Fun.(*ast.SelectorExpr); ok {
+			return types.ExprString(method.X)
+		}
+	}
+	return ""
+}
+
+func mentions(node ast.Node, name string) bool {
+	for node := range ast.Preorder(node) {
+		if identifier, ok := node.(*ast.Ident); ok && identifier.Name == name {
+			return true
+		}
+	}
+	return false
+}

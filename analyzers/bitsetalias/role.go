@@ -1,0 +1,152 @@
+package bitsetalias
+
+import (
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/setflow"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+// A role is what a function's name, comment and results lead its callers to expect.
+type role uint8
+
+const (
+	destructive role = iota // says that it changes what it is given
+	mutator                 // named for a change of state, as Add and Withdraw are
+	actor                   // does something else, as Handle and Dispatch do
+	unclear                 // only computes a result, under a name that tells nothing
+	query                   // named for its result, as Count and Remaining are
+	inspector               // a formatter, predicate or verifier
+)
+
+var (
+	mutatorVerbs = syntax.NewLexicon(`absorb accept account accrue accumulate ack acknowledge acquire add adjust admit
+		adopt advance alloc allocate allow and append apply assign attach ban bind block book borrow bump burn cancel charge
+		claim clamp clean cleanup clear close coalesce combine commit compact complete compound confirm constrain consume credit
+		cut debit dec decay decr decrease decrement dedup dedupe deduct delete deposit dequeue deregister detach disable discard
+		div divide double drain draw drop eliminate empty enable enqueue ensure erase evict exclude expand expire extend fail
+		feed fill finalize finish flip flush fold forget forgive fund gc give grant grow halve inc include incr increase increment
+		ingest init initialize insert install invalidate invert join keep leave limit load lock mark mask merge mint mix mod move mul
+		multiply mutate narrow neg negate next normalize note observe offer or pay pop populate propagate prune purge push put reap
+		rebuild receive reclaim recompute reconcile record recycle redeem reduce refill refine refresh refund register reject
+		release remember remove renew repay replace require reserve reset resize restore restrict retain retire revert revoke roll
+		rollback rotate save scale see seed set settle shift shrink slash spend stage steal step store strike strip sub subscribe
+		subtract swap sweep sync take tally tick toggle top topup touch track transfer trim truncate try undo unite unlock unmark
+		unmarshal unregister unset unsubscribe update upsert use visit vote widen with withdraw xor
+		union intersect decode`)
+	actorVerbs = syntax.NewLexicon(`on handle serve process run exec execute do start stop launch schedule dispatch submit send
+		emit publish notify broadcast call invoke place route build make new create prepare write read poll wait loop work main
+		test benchmark fuzz example deliver report plan rebalance`)
+	inspectorWords = syntax.NewLexicon(`is are was has have can could should would will must needs contains covers matches equal
+		equals eq less compare cmp allows permits fits exceeds overlaps intersects satisfies includes accepts meets affords
+		verify validate check assert valid format fmt string sprint print fprint describe render dump show display
+		humanize pretty stringify log marshal encode explain summarize summarise`)
+	queryWords = syntax.NewLexicon(`get count num len length size cardinality find lookup look search query match select filter list
+		peek preview estimate calc calculate compute derive measure eval evaluate resolve quote simulate predict project pick choose
+		all any none total sum average avg mean median max min net gross free idle ready busy done open live active effective
+		available outstanding current common shared overlap intersection difference diff delta distance gap balance price cost
+		fee amount value worth score ratio percent progress status state stats summary left rest headroom capacity backlog
+		to as how which what who first last candidate stale due visible`)
+	formatterWords = syntax.NewLexicon("format print fprint describe render dump show display log assert verify validate")
+)
+
+var saysDestructive = regexp.MustCompile(`(?i)\bin[- ]place\b|\bdestr(uctive|oy)|\bmutat|\bmodif(y|ies|ied)\b|\bclobber|` +
+	`\boverwrit|\bconsum(es|ed)\b|\bownership\b|\bside[- ]effect|\bscratch\b|\b(alters|altered|trashes|drains|empties)\b|` +
+	`\b(is|are|be|gets?) (changed|updated|emptied|reduced|drained)\b|\b(changes|updates) (its|the|\w+[.,;])|` +
+	`\bmust not (be )?(re)?used?\b|\bpass (it )?a (copy|clone)\b`)
+
+// denial matches a clause that promises the opposite, such as "x is not modified".
+var denial = regexp.MustCompile(`(?i)(\bnot|n't|\bnever|\bwithout|\bno|\bnon|\bneither|\bnothing)[\s-]+(\w+\s+){0,3}?` +
+	`(in[- ]place|destr|mutat|modif|clobber|overwrit|consum|side|alter|chang|updat)\w*`)
+
+func (c *checker) roleOf(fn *setflow.Func) role {
+	role, known := c.roles[fn]
+	if !known {
+		role = findRole(fn)
+		c.roles[fn] = role
+	}
+	return role
+}
+
+func findRole(fn *setflow.Func) role {
+	name, comment := fn.Name(), strings.Join(strings.Fields(fn.Decl.Doc.Text()), " ")
+	lower := strings.ToLower(name)
+	if strings.Contains(lower, "inplace") || strings.Contains(lower, "destructive") || strings.HasSuffix(name, "Mut") ||
+		saysDestructive.MatchString(denial.ReplaceAllString(comment, "")) {
+		return destructive
+	}
+	words := syntax.Words(name)
+	if len(words) > 1 && words[0] == "must" {
+		words = words[1:]
+	}
+	if len(words) == 0 {
+		return actor
+	}
+	results := fn.Object.Signature().Results()
+	switch first := words[0]; {
+	case joinsMutator(words), words[len(words)-1] == "into", commentNamesChange(name, comment):
+		return mutator
+	case inspectorWords[first] && (results.Len() > 0 || formatterWords[first]):
+		return inspector
+	case mutatorVerbs[first] && !endsInMeasure(words, results):
+		return mutator
+	case !returnsAnswer(results), actorVerbs[first] && !endsInMeasure(words, results):
+		return actor
+	case results.Len() == 1 && syntax.IsBasic(results.At(0).Type(), types.IsString):
+		return inspector
+	case queryWords[first], isAdjective(first), isAdjective(words[len(words)-1]), endsInMeasure(words, results):
+		return query
+	case fn.HasEffects:
+		return actor
+	}
+	return unclear
+}
+
+// joinsMutator recognises names such as CheckAndSet and getOrCreate.
+func joinsMutator(words []string) bool {
+	joint := slices.IndexFunc(words, func(word string) bool { return word == "and" || word == "or" || word == "then" })
+	return joint > 0 && joint+1 < len(words) && (mutatorVerbs[words[joint+1]] || words[joint+1] == "create")
+}
+
+// commentNamesChange recognises "Name removes ..." and "Name returns ... and removes it".
+func commentNamesChange(name, comment string) bool {
+	sentence, _, _ := strings.Cut(comment, ". ")
+	words := strings.Fields(sentence)
+	for i := 1; i < len(words); i++ {
+		if i == 1 && words[0] == name || words[i-1] == "and" || words[i-1] == "then" || words[i-1] == "also" {
+			if verb, ok := strings.CutSuffix(words[i], "s"); ok && mutatorVerbs[verb] && !computingVerbs[verb] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// computingVerbs describe a calculation as often as a change.
+var computingVerbs = syntax.NewLexicon("combine divide intersect union limit mask scale load require use take give accept allow include exclude set")
+
+var measures = syntax.NewLexicon("count size len cardinality complete completed finished done ready idle")
+
+// endsInMeasure recognises names such as UnionSize and RetryCount, whose first word is no verb.
+func endsInMeasure(words []string, results *types.Tuple) bool {
+	last := words[len(words)-1]
+	if len(words) == 1 || !returnsAnswer(results) || !measures[last] {
+		return false
+	}
+	return !mutatorVerbs[words[0]] && words[0] != "on" && words[0] != "handle" || computingVerbs[words[0]] && words[0] != "set" &&
+		syntax.IsBasic(results.At(0).Type(), types.IsInteger)
+}
+
+// isAdjective recognises remaining, unfinished, runnable, blockers and the like.
+func isAdjective(word string) bool {
+	return len(word) > 4 && slices.ContainsFunc([]string{"ing", "ed", "ble", "ant", "ers"}, func(suffix string) bool {
+		return strings.HasSuffix(word, suffix)
+	})
+}
+
+func returnsAnswer(results *types.Tuple) bool {
+	return results.Len() > 0 && !syntax.IsError(results.At(0).Type())
+}

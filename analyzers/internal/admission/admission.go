@@ -1,0 +1,185 @@
+// Package admission counts how much work a comparison with a cap lets through. It runs the code
+// around the comparison with a small cap, taking both ways at every other branch.
+package admission
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/mention"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/schedule"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+// An Excess is a place that lets through exactly one more than its cap.
+type Excess struct {
+	At  ast.Expr // a comparison, or a slice expression
+	Cap ast.Expr
+	// Admission is the statement or call by which the extra one gets in; nil for a slice expression.
+	Admission ast.Node
+	// Call leads to the comparison, if that is in a helper.
+	Call ast.Node
+	// Repair is the operator with which the comparison holds the cap, or token.ILLEGAL.
+	Repair token.Token
+}
+
+// A finder looks for excesses in one package.
+type finder struct {
+	index *syntax.Index
+	info  *types.Info
+	calls *schedule.Calls
+
+	byPosition []*syntax.Func
+	ranks      map[string]capRank
+	defined    map[*syntax.Func]map[*types.Var]ast.Expr
+}
+
+// Find returns a package's excesses, in source order. Tests are left out: they exceed caps on purpose.
+func Find(index *syntax.Index, calls *schedule.Calls) []Excess {
+	f := &finder{index: index, info: index.Info, calls: calls, ranks: map[string]capRank{}}
+	f.defined = map[*syntax.Func]map[*types.Var]ast.Expr{}
+	f.byPosition = slices.SortedFunc(slices.Values(index.Funcs), func(a, b *syntax.Func) int {
+		return cmp.Compare(a.Decl.Pos(), b.Decl.Pos())
+	})
+	var found []Excess
+	for _, fn := range mention.Funcs(index, f.nominates) {
+		if fn.InTest {
+			continue
+		}
+		for at := range fn.Cursor.Preorder((*ast.BinaryExpr)(nil), (*ast.SliceExpr)(nil)) {
+			var excess Excess
+			switch node := at.Node().(type) {
+			case *ast.BinaryExpr:
+				excess = f.checkComparison(fn, at)
+			case *ast.SliceExpr:
+				excess = f.checkSlice(fn, node)
+			}
+			if excess.At != nil {
+				found = append(found, excess)
+			}
+		}
+	}
+	return found
+}
+
+func (f *finder) nominates(object types.Object) bool {
+	if field, ok := object.(*types.Var); ok && field.IsField() && isCount(field.Type()) && tokenWords[field.Name()] {
+		return true
+	}
+	return f.rank(object) != noCap
+}
+
+// checkSlice recognises tasks[start:end+1], where end is start plus the cap.
+func (f *finder) checkSlice(fn *syntax.Func, slice *ast.SliceExpr) Excess {
+	if slice.High == nil || !f.calls.FuncSchedules(fn.Object) {
+		return Excess{}
+	}
+	length, ok := f.sumOf(slice.High, 0)
+	if slice.Low != nil {
+		low, isSum := f.sumOf(slice.Low, 0)
+		length, ok = length.plus(low, -1), ok && isSum
+	}
+	length = f.expand(length, 0)
+	if !ok || length.constant != 1 || len(length.terms) != 1 {
+		return Excess{}
+	}
+	if limit := length.terms[0]; limit.sign == 1 && !limit.length && f.rank(limit.object) == workCap && !f.isAdjusted(limit.cell) {
+		return Excess{At: slice, Cap: limit.expr}
+	}
+	return Excess{}
+}
+
+func (f *finder) checkComparison(fn *syntax.Func, at inspector.Cursor) Excess {
+	g := f.gateAt(at.Node().(*ast.BinaryExpr))
+	if g == nil {
+		return Excess{}
+	}
+	for literal := range at.Enclosing((*ast.FuncLit)(nil)) {
+		if m := f.newModel(g, fn, literal); m != nil {
+			return m.excess()
+		}
+	}
+	if m := f.newModel(g, fn, fn.Cursor); m != nil {
+		return m.excess()
+	}
+	return f.checkCallers(g, fn, 0)
+}
+
+// checkCallers tries a comparison that is made in a helper with the functions that count.
+func (f *finder) checkCallers(g *gate, helper *syntax.Func, depth int) Excess {
+	const maxHelpers = 2
+	if depth == maxHelpers || helper.Object.Signature().Results().Len() > 1 {
+		return Excess{}
+	}
+	for _, call := range f.index.Callers(helper) {
+		caller := f.index.Enclosing(call)
+		if caller == nil || caller.InTest {
+			continue
+		}
+		var excess Excess
+		root := caller.Cursor
+		for literal := range call.Enclosing((*ast.FuncLit)(nil)) {
+			root = literal
+			break
+		}
+		if m := f.newModel(g, caller, root); m != nil {
+			excess = m.excess()
+		} else {
+			excess = f.checkCallers(g, caller, depth+1)
+		}
+		if excess.At != nil {
+			excess.Call = cmp.Or[ast.Node](excess.Call, call.Node())
+			return excess
+		}
+	}
+	return Excess{}
+}
+
+// declaring returns the function in which a variable is declared, or nil.
+func (f *finder) declaring(variable *types.Var) *syntax.Func {
+	i, _ := slices.BinarySearchFunc(f.byPosition, variable.Pos(), func(fn *syntax.Func, pos token.Pos) int {
+		return cmp.Compare(fn.Decl.End(), pos)
+	})
+	if i < len(f.byPosition) && f.byPosition[i].Decl.Pos() <= variable.Pos() {
+		return f.byPosition[i]
+	}
+	return nil
+}
+
+// definitions returns the expressions that a function's locals are declared with.
+func (f *finder) definitions(fn *syntax.Func) map[*types.Var]ast.Expr {
+	if known := f.defined[fn]; known != nil || fn == nil {
+		return known
+	}
+	found := map[*types.Var]ast.Expr{}
+	f.defined[fn] = found
+	for at := range fn.Cursor.Preorder((*ast.AssignStmt)(nil), (*ast.ValueSpec)(nil)) {
+		names, values := sides(at.Node())
+		for i, name := range names {
+			name, _ := name.(*ast.Ident)
+			if local, ok := f.info.Defs[name].(*types.Var); ok && len(names) == len(values) {
+				found[local] = values[i]
+			}
+		}
+	}
+	return found
+}
+
+// sides returns the two sides of an assignment or a variable declaration.
+func sides(node ast.Node) (lhs, rhs []ast.Expr) {
+	switch node := node.(type) {
+	case *ast.AssignStmt:
+		return node.Lhs, node.Rhs
+	case *ast.ValueSpec:
+		for _, name := range node.Names {
+			lhs = append(lhs, name)
+		}
+		return lhs, node.Values
+	}
+	return nil, nil
+}

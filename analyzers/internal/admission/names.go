@@ -1,0 +1,98 @@
+package admission
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+// A capRank says how surely a name is that of a cap on admitted work.
+type capRank uint8
+
+const (
+	noCap      capRank = iota
+	genericCap         // limit, max, size
+	workCap            // waveSize, maxParallel, concurrency
+)
+
+var (
+	boundWords = syntax.NewLexicon("max maximum limit cap capacity size quota per most")
+	groupWords = syntax.NewLexicon("wave batch window chunk burst bulk group round tick pool")
+	workWords  = syntax.NewLexicon(`parallel concurrent inflight flight workers worker running active jobs job tasks task
+		conns conn connections sessions streams clients goroutines threads procs outstanding unacked slots uploads
+		downloads builds leases pending simultaneous`)
+	capNouns = syntax.NewLexicon("concurrency parallelism fanout workers slots window burst")
+	// otherWords name bounds that are inclusive by convention, soft, or no number of items.
+	otherWords = syntax.NewLexicon(`retry retries attempt attempts tries depth level index idx id ids last min minimum threshold
+		soft bytes byte bits time duration age ms seconds sec timeout version priority value offset height errors failures
+		redirects restarts start end num number`)
+	// loadWords name how much work is under way, or has ended.
+	loadWords = syntax.NewLexicon(`running inflight flight active busy outstanding unacked inuse working workers batch wave
+		window chunk launched started admitted scheduled dispatched finished completed done acked base concurrent`)
+	// tokenWords name a counter that starts at the cap and counts down.
+	tokenWords = syntax.NewLexicon("free slots permits credits available avail")
+)
+
+func rankOf(name string) capRank {
+	words := syntax.Words(name)
+	if len(words) > 1 && (words[0] == "num" || words[1] == "num") {
+		words = slices.DeleteFunc(words, func(word string) bool { return word == "num" })
+	}
+	has := func(lexicon syntax.Lexicon) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return lexicon[word] })
+	}
+	switch {
+	case len(words) == 0 || has(otherWords):
+		return noCap
+	case has(boundWords) && (has(groupWords) || has(workWords)), capNouns[words[len(words)-1]] && !has(tokenWordsOnly):
+		return workCap
+	case has(boundWords), len(words) == 1 && (groupWords[words[0]] && words[0] != "round" && words[0] != "tick" || words[0] == "width" || words[0] == "budget"):
+		return genericCap
+	}
+	return noCap
+}
+
+// tokenWordsOnly turn a cap's noun into a count, as in freeSlots and activeWorkers.
+var tokenWordsOnly = syntax.NewLexicon("free available avail idle active busy running used current cur live")
+
+// rank returns the rank of an integer variable, constant or getter, and noCap for any other object.
+func (f *finder) rank(object types.Object) capRank {
+	t := object.Type()
+	if signature, ok := t.(*types.Signature); ok && signature.Params().Len() == 0 && signature.Results().Len() == 1 {
+		t = signature.Results().At(0).Type()
+	}
+	if _, isType := object.(*types.TypeName); isType || !isCount(t) {
+		return noCap
+	}
+	rank, known := f.ranks[object.Name()]
+	if !known {
+		rank = rankOf(object.Name())
+		f.ranks[object.Name()] = rank
+	}
+	return rank
+}
+
+// isCount reports whether t is an integer, atomic or not, and no duration.
+func isCount(t types.Type) bool {
+	if basic, ok := t.(*types.Basic); ok {
+		return basic.Info()&types.IsInteger != 0
+	}
+	if name := syntax.TypeName(t); name != nil && name.Pkg() != nil && name.Pkg().Name() == "atomic" {
+		return true
+	} else if name != nil && name.Name() == "Duration" {
+		return false
+	}
+	return syntax.IsBasic(t, types.IsInteger)
+}
+
+var (
+	sizeMethods  = syntax.NewLexicon("Len Size Count Length GetCardinality Cardinality")
+	pushMethods  = syntax.NewLexicon("Push PushBack PushFront Add AddInt Insert Set Append Enqueue Put Queue")
+	popMethods   = syntax.NewLexicon("Pop PopFront PopBack Remove Delete Dequeue")
+	resetMethods = syntax.NewLexicon("Reset Clear ClearAll Init")
+	// workVerbs start the names of calls that begin a piece of work, though they are no schedule calls.
+	workVerbs = syntax.NewLexicon("go start run spawn exec execute send process handle assign admit add push write put transmit dial open")
+	// idleCalls look at a batch without sending it.
+	idleCalls = syntax.NewLexicon("log logf debug debugf info infof warn warnf error errorf print printf println sprintf sort slice")
+)

@@ -4,6 +4,7 @@ package analyzers
 import (
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/fsmaudit/fsmaudit/analyzers/bitsetalias"
 	"github.com/fsmaudit/fsmaudit/analyzers/blockingrule"
 	"github.com/fsmaudit/fsmaudit/analyzers/doubleschedule"
 	"github.com/fsmaudit/fsmaudit/analyzers/failsuccess"
@@ -14,7 +15,9 @@ import (
 	"github.com/fsmaudit/fsmaudit/analyzers/fsmrepeat"
 	"github.com/fsmaudit/fsmaudit/analyzers/fsmunreachable"
 	"github.com/fsmaudit/fsmaudit/analyzers/initschedule"
+	"github.com/fsmaudit/fsmaudit/analyzers/keybucket"
 	"github.com/fsmaudit/fsmaudit/analyzers/outofband"
+	"github.com/fsmaudit/fsmaudit/analyzers/wavebound"
 )
 
 // All returns the passes, in the order of the manual.
@@ -23,6 +26,9 @@ func All() []*analysis.Analyzer {
 		doubleschedule.Analyzer,
 		initschedule.Analyzer,
 		failsuccess.Analyzer,
+		bitsetalias.Analyzer,
+		wavebound.Analyzer,
+		keybucket.Analyzer,
 		outofband.Analyzer,
 		blockingrule.Analyzer,
 		fsmconflict.Analyzer,

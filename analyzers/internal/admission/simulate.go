@@ -160,6 +160,8 @@ func (s *simulation) stmt(stmt ast.Stmt, label string, in states) states {
 		return nil
 	}
 	switch stmt := stmt.(type) {
+	case nil:
+		return in
 	case *ast.BlockStmt:
 		return s.block(stmt.List, in)
 	case *ast.LabeledStmt:

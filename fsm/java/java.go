@@ -4,8 +4,10 @@ package java
 
 import (
 	"context"
+	"slices"
 
 	"github.com/fsmaudit/fsmaudit/fsm"
+	"github.com/fsmaudit/fsmaudit/fsm/java/internal/symbols"
 )
 
 // A Result is what [Extract] found. Its positions hold absolute file names.
@@ -31,7 +33,15 @@ type Comment struct {
 }
 
 // Extract returns the machines declared in files, which are absolute paths.
+// It parses those that add transitions and the files that these refer to, which
+// it also looks for in the other source roots of the same project.
 // The error is that of ctx; what cannot be read is listed in the result.
 func Extract(ctx context.Context, files []string) (*Result, error) {
-	return &Result{}, ctx.Err()
+	files = slices.Compact(slices.Sorted(slices.Values(files)))
+	e := &extraction{ctx: ctx, files: files, project: symbols.NewProject(files)}
+	result := e.run()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return result, nil
 }

@@ -77,7 +77,7 @@ func (in *Interpreter) dispatch(call *Call) Value {
 		if _, vague := call.Receiver.(packageName); vague {
 			call.Receiver = unknown // a field that is inherited from a class without source
 		}
-		if class := in.classOf(call.Receiver); class != nil {
+		if class := in.ClassOf(call.Receiver); class != nil {
 			call.Method = in.overload(class.Methods(call.Name), call.Args)
 		}
 		return in.perform(call)
@@ -154,7 +154,7 @@ func (in *Interpreter) Skip(call *Call) Value {
 	}
 	switch receiver := call.Receiver.(type) {
 	case *Object:
-		result.Doubtful = result.Doubtful || receiver.Opaque && call.Method == nil && len(in.classOf(receiver).Ancestors()) == 1
+		result.Doubtful = result.Doubtful || receiver.Opaque && call.Method == nil && len(in.ClassOf(receiver).Ancestors()) == 1
 	case *Unknown:
 		result.Input, result.Reason = receiver.Input, receiver.Reason
 	}
@@ -300,7 +300,7 @@ func (in *Interpreter) applyReference(function *Function, n *syntax.MethodRef, a
 // Referent returns the method that a method reference names, if it is the only one of that name.
 func (in *Interpreter) Referent(function *Function) *symbols.Method {
 	reference, ok := function.Site.Node.(*syntax.MethodRef)
-	if class := in.classOf(function.receiver); ok && class != nil {
+	if class := in.ClassOf(function.receiver); ok && class != nil {
 		if methods := class.Methods(reference.Name); len(methods) == 1 || len(methods) > 1 && methods[0].Class != methods[1].Class {
 			return methods[0]
 		}

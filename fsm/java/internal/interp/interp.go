@@ -195,3 +195,12 @@ func (in *Interpreter) bind(name string, decl *syntax.Var, value Value) {
 	local := &cell{value: value, born: in.clock}
 	in.frame.env = &environment{parent: env, class: env.class, this: env.this, local: local, name: name, decl: decl}
 }
+
+// Evaluate returns the value of an expression in a class, outside any method.
+func (in *Interpreter) Evaluate(class *symbols.Class, expression syntax.Node) (value Value) {
+	in.within(&environment{class: class}, expression, "", 0, func() { value = in.operand(expression) })
+	return value
+}
+
+// Resume goes on after code that always throws.
+func (in *Interpreter) Resume() { in.dead = false }

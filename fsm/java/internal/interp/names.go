@@ -136,7 +136,7 @@ func (in *Interpreter) selection(n *syntax.Select) Value {
 			return holder.size()
 		}
 	default:
-		if class := in.classOf(holder); class != nil {
+		if class := in.ClassOf(holder); class != nil {
 			if value := in.member(class, holder, n.Name); value != nil {
 				return value
 			}
@@ -173,8 +173,8 @@ func (in *Interpreter) staticSelection(class *symbols.Class, name string) Value 
 	return unknown
 }
 
-// classOf returns the class in which the members of a value are looked up, or nil.
-func (in *Interpreter) classOf(value Value) *symbols.Class {
+// ClassOf returns the class in which the members of a value are looked up, or nil.
+func (in *Interpreter) ClassOf(value Value) *symbols.Class {
 	switch value := value.(type) {
 	case *Object:
 		return value.Class
@@ -215,7 +215,7 @@ func (in *Interpreter) assign(target syntax.Node, value Value) Value {
 		})
 	case *syntax.Select:
 		holder := in.eval(n.X)
-		if class := in.classOf(holder); class != nil && class.Field(n.Name) != nil {
+		if class := in.ClassOf(holder); class != nil && class.Field(n.Name) != nil {
 			value = in.store(holder, class.Field(n.Name), value)
 		}
 	case *syntax.Index:

@@ -32,7 +32,7 @@ func (in *Interpreter) create(n *syntax.New) Value {
 	} else if collection := in.newLibraryObject(class, arguments); collection != nil {
 		return collection
 	}
-	return &Object{Class: class, Args: arguments, Site: in.place(n), Scope: in.Class(), outer: outer}
+	return &Object{Class: class, Args: arguments, Site: in.place(n), Scope: in.Class(), Path: in.path, outer: outer}
 }
 
 // Instantiate returns an object that was created somewhere else, by the given

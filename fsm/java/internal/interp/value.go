@@ -100,6 +100,8 @@ type Object struct {
 	// Site is the expression that created the object, and Scope the class around it.
 	Site  symbols.Place
 	Scope *symbols.Class
+	// Path holds the conditions under which it was created.
+	Path *Condition
 	// Label is the variable or method that an anonymous class is the value of.
 	Label string
 	// Opaque says that the object has a life of its own: its fields are unknown.

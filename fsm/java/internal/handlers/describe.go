@@ -1,0 +1,104 @@
+package handlers
+
+import (
+	"slices"
+
+	"github.com/fsmaudit/fsmaudit/fsm"
+	"github.com/fsmaudit/fsmaudit/fsm/java/internal/interp"
+	"github.com/fsmaudit/fsmaudit/fsm/java/internal/syntax"
+)
+
+// maxVariants is how many argument lists of one handler are followed for what they send.
+const maxVariants = 64
+
+// Describe summarizes the handlers whose source was found, in order of first use.
+func (s *Set) Describe() (described []fsm.Handler) {
+	for _, handler := range s.all {
+		if handler.Code.File == nil {
+			continue
+		}
+		summary := fsm.Handler{
+			Name:    handler.Name,
+			Pos:     handler.Code.Position(),
+			EndLine: handler.Code.File.Position(handler.Code.Node.Extent().To - 1).Line,
+		}
+		summary.Base, summary.BaseArguments = handler.base()
+		for _, body := range handler.bodies() {
+			summary.Statements = append(summary.Statements, statementsOf(handler.Code.File, body)...)
+		}
+		o := &observer{handler: handler, seen: map[sendKey]bool{}}
+		for _, variant := range handler.variants[:min(len(handler.variants), maxVariants)] {
+			o.run, o.followed = &run{Set: s, observer: o}, map[callKey]interp.Value{}
+			o.follow(variant.value)
+		}
+		summary.Calls, summary.Sends = o.calls, o.sends
+		described = append(described, summary)
+	}
+	return described
+}
+
+// base returns the class that the handler extends, and what its constructor passes to it.
+func (h *Handler) base() (name string, arguments []string) {
+	if h.class == nil || h.class.Super() == nil {
+		return "", nil
+	}
+	super := h.class.Super()
+	if h.class.Simple == "" {
+		if super.IsStub() || super.Decl.Kind != syntax.PlainClass {
+			return "", nil
+		}
+		return super.Simple, h.variants[0].Arguments
+	}
+	for _, constructor := range h.class.Constructors() {
+		syntax.Walk(constructor.Method, func(node syntax.Node) bool {
+			if call, ok := node.(*syntax.Call); ok && call.Name == "super" && arguments == nil {
+				arguments = texts(h.class.File, call.Args)
+			}
+			return arguments == nil
+		})
+	}
+	return super.Simple, arguments
+}
+
+// bodies returns the handler's own code: of a class, the method that the
+// machine calls, then its other methods.
+func (h *Handler) bodies() (bodies []syntax.Node) {
+	if h.class == nil {
+		return []syntax.Node{h.Code.Node}
+	}
+	for _, member := range h.class.Decl.Members {
+		method, ok := member.(*syntax.Method)
+		switch {
+		case !ok || method.Result == nil:
+		case method.Name == "transition":
+			bodies = slices.Insert(bodies, 0, member)
+		default:
+			bodies = append(bodies, member)
+		}
+	}
+	return bodies
+}
+
+// isLogCall reports whether a node is a call on a logger or on a standard stream.
+func isLogCall(node syntax.Node) bool {
+	call, ok := node.(*syntax.Call)
+	if !ok {
+		return false
+	}
+	switch receiver := call.X.(type) {
+	case *syntax.Name:
+		return isLogger(receiver.Name)
+	case *syntax.Select:
+		class, ok := receiver.X.(*syntax.Name)
+		return isLogger(receiver.Name) || ok && class.Name == "System"
+	}
+	return false
+}
+
+func isLogger(name string) bool {
+	switch name {
+	case "LOG", "Log", "log", "LOGGER", "Logger", "logger":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,176 @@
+// Package handlers names the handlers of a machine and works out what they do:
+// their statements, the events that they send and the states that they return.
+package handlers
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fsmaudit/fsmaudit/fsm/java/internal/interp"
+	"github.com/fsmaudit/fsmaudit/fsm/java/internal/symbols"
+	"github.com/fsmaudit/fsmaudit/fsm/java/internal/syntax"
+)
+
+// A Handler is a class, a lambda or a method: all that counts as one handler.
+type Handler struct {
+	Name string
+	// Code is its declaration; zero where the source was not found.
+	Code symbols.Place
+
+	class    *symbols.Class // nil for a lambda or a method
+	variants []*Variant
+	byKey    map[string]*Variant
+}
+
+// A Variant is a handler with one list of constructor arguments.
+type Variant struct {
+	*Handler
+	Arguments []string
+
+	value   interp.Value
+	returns map[situation][]returned
+}
+
+// A Set is the handlers of one machine.
+type Set struct {
+	in              *interp.Interpreter
+	operand, states *symbols.Class
+	events          *symbols.Class
+
+	all    []*Handler
+	byCode map[identity]*Handler
+	taken  map[string]bool
+}
+
+// An identity is a declaration or, without one, a name.
+type identity struct {
+	code syntax.Node
+	name string
+}
+
+// NewSet returns an empty set for a machine. Each of its classes may be nil.
+func NewSet(in *interp.Interpreter, operand, states, events *symbols.Class) *Set {
+	return &Set{in: in, operand: operand, states: states, events: events, byCode: map[identity]*Handler{}, taken: map[string]bool{}}
+}
+
+// Files returns the files that declare the handlers, with repeats.
+func (s *Set) Files() (files []*symbols.File) {
+	for _, handler := range s.all {
+		if handler.Code.File != nil {
+			files = append(files, handler.Code.File)
+		}
+	}
+	return files
+}
+
+// Add returns the handler for a value. One that has no name of its own is named
+// after cell, and one that is unknown after the expression as written.
+func (s *Set) Add(value interp.Value, cell string, written func() string) *Variant {
+	id, candidate, names := s.identify(value, cell, written)
+	handler := s.byCode[id]
+	if handler == nil {
+		handler = &candidate
+		handler.Name, handler.byKey = s.unique(names), map[string]*Variant{}
+		s.byCode[id] = handler
+		s.all = append(s.all, handler)
+	}
+	variant := &Variant{Handler: handler, value: value}
+	if object, ok := value.(*interp.Object); ok {
+		if creation, ok := object.Site.Node.(*syntax.New); ok {
+			variant.Arguments = texts(object.Site.File, creation.Args)
+		}
+	}
+	key := strings.Join(variant.Arguments, ",") + fingerprint(value, 0)
+	if handler.byKey[key] == nil {
+		handler.byKey[key] = variant
+		handler.variants = append(handler.variants, variant)
+	}
+	return handler.byKey[key]
+}
+
+// identify returns, with the handler, the names for it from the shortest on.
+func (s *Set) identify(value interp.Value, cell string, written func() string) (identity, Handler, []string) {
+	switch value := value.(type) {
+	case *interp.Object:
+		class := value.Class
+		if class.IsStub() {
+			return identity{name: class.Name}, Handler{}, []string{class.Simple, class.Name}
+		}
+		handler := Handler{Code: symbols.Place{File: class.File, Node: class.Decl}, class: class}
+		if class.Simple == "" {
+			return identity{code: class.Decl}, handler, unnamed("anonymous", value.Label, cell)
+		}
+		names := []string{class.Simple, class.Name}
+		if class.Outer != nil {
+			names = slices.Insert(names, 1, class.Outer.Named().Simple+"."+class.Simple)
+		}
+		return identity{code: class.Decl}, handler, names
+	case *interp.Function:
+		reference, ok := value.Site.Node.(*syntax.MethodRef)
+		if !ok {
+			return identity{code: value.Site.Node}, Handler{Code: value.Site}, unnamed("lambda", value.Label, cell)
+		}
+		if method := s.in.Referent(value); method != nil {
+			code := symbols.Place{File: method.Class.File, Node: method.Method}
+			return identity{code: method.Method}, Handler{Code: code}, []string{reference.Name, method.Class.Simple + "::" + reference.Name}
+		}
+		return identity{name: value.Site.Text()}, Handler{}, []string{value.Site.Text()}
+	case interp.Constant:
+		handler := Handler{class: s.in.ClassOf(value)}
+		if handler.class != nil {
+			handler.Code = symbols.Place{File: handler.class.File, Node: handler.class.Decl}
+		}
+		return identity{name: value.Enum.Name + "." + value.Name}, handler, []string{value.Name, value.Enum.Simple + "." + value.Name}
+	}
+	return identity{name: written()}, Handler{}, []string{written()}
+}
+
+// unnamed avoids lines and ordinals, so that a name outlives moved code.
+func unnamed(kind, label, cell string) []string {
+	if label == "" {
+		return []string{kind + "@" + cell}
+	}
+	return []string{label, label + "@" + cell}
+}
+
+func (s *Set) unique(names []string) string {
+	name := names[0]
+	for i := 1; s.taken[name]; i++ {
+		if i < len(names) {
+			name = names[i]
+		} else {
+			name = fmt.Sprintf("%s#%d", names[len(names)-1], i-len(names)+2)
+		}
+	}
+	s.taken[name] = true
+	return name
+}
+
+// fingerprint is equal for two values that behave alike.
+func fingerprint(value interp.Value, depth int) string {
+	switch value := value.(type) {
+	case interp.Constant:
+		return fmt.Sprint(value.Enum.Simple, ".", value.Name, value.Given, value.Doubtful)
+	case interp.Bool, interp.Int, interp.String, interp.Null:
+		return fmt.Sprintf("%#v", value)
+	case *interp.Unknown:
+		return fmt.Sprintf("?%t%p", value.Doubtful, value.Owner)
+	case *interp.Object:
+		if depth < 3 && !value.Opaque && value.Class.Simple != "" {
+			text := value.Class.Name + "("
+			for _, argument := range value.Args {
+				text += fingerprint(argument, depth+1) + ","
+			}
+			return text + ")"
+		}
+	}
+	return fmt.Sprintf("%p", value)
+}
+
+func texts(file *symbols.File, nodes []syntax.Node) (written []string) {
+	for _, node := range nodes {
+		written = append(written, file.Text(node))
+	}
+	return written
+}

@@ -1,0 +1,164 @@
+package java
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/fsmaudit/fsmaudit/fsm"
+	"github.com/fsmaudit/fsmaudit/fsm/java/internal/factory"
+	"github.com/fsmaudit/fsmaudit/fsm/java/internal/handlers"
+	"github.com/fsmaudit/fsmaudit/fsm/java/internal/interp"
+	"github.com/fsmaudit/fsmaudit/fsm/java/internal/symbols"
+	"github.com/fsmaudit/fsmaudit/fsm/java/internal/syntax"
+)
+
+// maxTransitions bounds the expansion of one machine's sets.
+const maxTransitions = 2_000_000
+
+type cell struct{ state, event string }
+
+// An assembly turns the steps of a table into declarations.
+type assembly struct {
+	*fsm.Machine
+	handlers *handlers.Set
+
+	lastStep        map[cell]int // that fills each cell unconditionally
+	lastDeclaration map[cell]int
+	bySite          map[syntax.Node]int
+	complaints      map[fsm.Unresolved]bool
+}
+
+// newMachine also returns the files that hold the machine's declarations and handlers.
+func newMachine(in *interp.Interpreter, table *factory.Table) (*fsm.Machine, []*symbols.File, error) {
+	a := &assembly{
+		Machine: &fsm.Machine{
+			Language:       fsm.Java,
+			Style:          fsm.StateMachineFactory,
+			Package:        table.Owner.File.Package,
+			Pos:            table.Site.Position(),
+			Initial:        table.Initial,
+			Closed:         len(table.OutsideEntries) == 0,
+			OutsideEntries: table.OutsideEntries,
+			StateEnum:      enumOf(table.States),
+			EventEnum:      enumOf(table.Events),
+		},
+		handlers:        handlers.NewSet(in, table.Operand, table.States, table.Events),
+		lastStep:        map[cell]int{},
+		lastDeclaration: map[cell]int{},
+		bySite:          map[syntax.Node]int{},
+		complaints:      map[fsm.Unresolved]bool{},
+	}
+	size := 0
+	for i, step := range table.Steps {
+		if size += len(step.From) * len(step.Events) * max(1, len(step.To)); size > maxTransitions {
+			return nil, nil, &syntax.Error{Pos: a.Pos, Message: fmt.Sprintf("the machine has more transitions than the limit of %d", maxTransitions)}
+		}
+		for _, filled := range cellsOf(step) {
+			if step.Guard == "" {
+				a.lastStep[filled] = i
+			}
+		}
+	}
+	var files []*symbols.File
+	for i, step := range table.Steps {
+		a.add(i, step)
+		files = append(files, step.Site.File)
+	}
+	for _, problem := range table.Problems {
+		a.complain(problem.Site.Position(), problem.Reason)
+	}
+	slices.SortStableFunc(a.Unresolved, func(x, y fsm.Unresolved) int { return comparePositions(x.Pos, y.Pos) })
+	a.Handlers = a.handlers.Describe()
+	return a.Machine, append(slices.Compact(files), a.handlers.Files()...), nil
+}
+
+func enumOf(class *symbols.Class) fsm.Enum {
+	if class == nil {
+		return fsm.Enum{}
+	}
+	return fsm.Enum{Name: class.Name, Constants: class.Constants()}
+}
+
+func cellsOf(step factory.Step) (cells []cell) {
+	for _, state := range step.From {
+		for _, event := range step.Events {
+			cells = append(cells, cell{state, event})
+		}
+	}
+	return cells
+}
+
+func (a *assembly) complain(pos fsm.Position, reason string) {
+	if complaint := (fsm.Unresolved{Pos: pos, Reason: reason}); !a.complaints[complaint] {
+		a.complaints[complaint] = true
+		a.Unresolved = append(a.Unresolved, complaint)
+	}
+}
+
+func (a *assembly) add(index int, step factory.Step) {
+	pos := step.Site.Position()
+	for _, reason := range step.Problems {
+		a.complain(pos, reason)
+	}
+	if step.IsGap {
+		return
+	}
+	cells := cellsOf(step)
+	if step.Inherited && len(cells) > 0 {
+		// To replace a cell of another machine is the point of extending it, and no conflict.
+		cells = slices.DeleteFunc(cells, func(c cell) bool { return a.lastStep[c] > index })
+		if len(cells) == 0 {
+			return
+		}
+	}
+	transition := fsm.Transition{Guard: step.Guard, Pos: pos}
+	var handler *handlers.Variant
+	if step.Handler != nil {
+		home := "?"
+		if len(cells) > 0 {
+			home = cells[0].state + "." + cells[0].event
+		}
+		handler = a.handlers.Add(step.Handler, home, func() string { return step.Argument(3) })
+		transition.Handler = handler.Name
+	}
+	declaration := a.declarationFor(step, cells, handler)
+	for _, c := range cells {
+		transition.From, transition.Event = c.state, c.event
+		for _, transition.To = range step.To {
+			transition.Kind = kindOf(transition, step.Dynamic)
+			declaration.Transitions = append(declaration.Transitions, transition)
+		}
+		if step.Dynamic && handler != nil && !step.Inherited && len(step.Problems) == 0 {
+			declaration.Returns = append(declaration.Returns, a.handlers.Returns(handler, c.state, c.event)...)
+		}
+	}
+}
+
+// declarationFor gives a call that runs many times one declaration, unless
+// that would move a transition ahead of one that it overrides.
+func (a *assembly) declarationFor(step factory.Step, cells []cell, handler *handlers.Variant) *fsm.Declaration {
+	index, exists := a.bySite[step.Site.Node]
+	if !exists || slices.ContainsFunc(cells, func(c cell) bool { return a.lastDeclaration[c] > index }) {
+		index = len(a.Declarations)
+		a.bySite[step.Site.Node] = index
+		declaration := fsm.Declaration{Pos: step.Site.Position()}
+		if handler != nil {
+			declaration.Handler, declaration.HandlerArguments = handler.Name, handler.Arguments
+		}
+		a.Declarations = append(a.Declarations, declaration)
+	}
+	for _, c := range cells {
+		a.lastDeclaration[c] = index
+	}
+	return &a.Declarations[index]
+}
+
+func kindOf(transition fsm.Transition, dynamic bool) fsm.Kind {
+	switch {
+	case dynamic:
+		return fsm.Dynamic
+	case transition.From == transition.To && transition.Handler == "":
+		return fsm.Ignore
+	}
+	return fsm.Normal
+}

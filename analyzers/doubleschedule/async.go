@@ -22,11 +22,7 @@ func (c *checker) checkGuardInGoroutine(fn *syntax.Func) {
 // checkGuardInTask does the same for goroutines that the helpers of a send start, and for
 // a function literal that is itself the task.
 func (c *checker) checkGuardInTask(s *send) {
-	site, chain := s.at, c.calls.Chain(s.call).Calls
-	for i, call := range chain {
-		if i > 0 {
-			site = c.siteOf(c.index.Called(chain[i-1]), call)
-		}
+	for i, site := range c.calls.Steps(s.at) {
 		if launch, ok := c.index.Launch(site); ok && i == 0 {
 			c.checkLateMark(s.fn, launch, launch, s)
 		} else if ok {

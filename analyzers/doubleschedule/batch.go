@@ -16,8 +16,12 @@ import (
 
 // checkBatch reports a batch that is sent, added to and sent again with no reset in between.
 func (c *checker) checkBatch(s *send) {
-	batch := c.batchOf(s)
-	if batch == nil || c.blamed[batch] || c.mayFilter(s, c.effects.Deep(s.call), batch) {
+	path, ok := c.batchOf(s)
+	if !ok {
+		return
+	}
+	batch := path.Last()
+	if c.blamed[batch] || c.mayFilter(s, c.effects.Deep(s.call), batch) {
 		return
 	}
 	for _, at := range c.occasions(s.at) {
@@ -28,16 +32,16 @@ func (c *checker) checkBatch(s *send) {
 					again = node
 				}
 				for _, change := range c.changesBy(node) {
-					if change.Var() == batch && change.Kind != effect.Raise {
+					if (change.Var() == batch || change.Var() == path.Root) && change.Kind != effect.Raise {
 						return grown, false
 					} else if change.Var() == batch {
 						grown, added = true, change.Node
 					}
 				}
-				return grown, again == nil && !c.rebinds(node, batch)
+				return grown, again == nil && !c.rebinds(node, path.Root)
 			},
 			Branch:  func(grown bool, taken syntax.Condition) (bool, bool) { return grown, !c.mayFollowRefusal(at, taken) },
-			Iterate: func(grown bool, loop ast.Stmt) (bool, bool) { return grown, !c.rebinds(loop, batch) },
+			Iterate: func(grown bool, loop ast.Stmt) (bool, bool) { return grown, !c.rebinds(loop, path.Root) },
 		}.After(flow.New(syntax.Body(at)), at.Node(), false)
 		if again != nil && !c.resetsItself(at, batch) {
 			c.blame(batch, s.call, []analysis.RelatedInformation{
@@ -49,7 +53,7 @@ func (c *checker) checkBatch(s *send) {
 }
 
 // batchOf returns the list that a send hands over whole, or sends task by task, if its function adds to it.
-func (c *checker) batchOf(s *send) *types.Var {
+func (c *checker) batchOf(s *send) (syntax.Path, bool) {
 	lists := slices.Clone(s.call.Args)
 	if loop, ok := syntax.Loop(s.at); ok {
 		if ranged, ok := loop.Node().(*ast.RangeStmt); ok && s.locals[syntax.Variable(c.info, ranged.Value)] {
@@ -65,10 +69,10 @@ func (c *checker) batchOf(s *send) *types.Var {
 			continue
 		}
 		if slices.ContainsFunc(c.effects.Own(s.fn), func(change effect.Change) bool { return change.Var() == v && change.Kind == effect.Raise }) {
-			return v
+			return syntax.PathOf(c.info, list)
 		}
 	}
-	return nil
+	return syntax.Path{}, false
 }
 
 // occasions returns where a send happens: at the call, or wherever the local closure that holds it is called.
@@ -129,7 +133,7 @@ func (c *checker) changesBy(step ast.Node) []effect.Change {
 }
 
 // rebinds reports whether a step, or the next round of a loop, gives a new value to a local variable
-// without an assignment, or to the variable that holds a field.
+// without an assignment.
 func (c *checker) rebinds(step ast.Node, v *types.Var) bool {
 	switch step := step.(type) {
 	case *ast.ValueSpec:
@@ -137,36 +141,37 @@ func (c *checker) rebinds(step ast.Node, v *types.Var) bool {
 	case *ast.RangeStmt:
 		return syntax.Variable(c.info, step.Key) == v || syntax.Variable(c.info, step.Value) == v
 	}
-	return v.IsField() && slices.ContainsFunc(effect.Changes(c.info, step), func(change effect.Change) bool {
-		record, ok := change.Var().Type().Underlying().(*types.Struct)
-		if name := syntax.TypeName(change.Var().Type()); name != nil {
-			record, ok = name.Type().Underlying().(*types.Struct)
-		}
-		return ok && slices.Contains(slices.Collect(record.Fields()), v)
-	})
+	return false
 }
 
 // mayFollowRefusal reports whether a branch depends on the result of a send, other than by its success.
 func (c *checker) mayFollowRefusal(site inspector.Cursor, taken syntax.Condition) bool {
-	results := effect.Vars{}
+	reads := c.effects.Reads(taken.Expr)
+	return !c.followsAcceptance(site, taken) &&
+		(syntax.Contains(taken.Expr, site.Node()) || slices.ContainsFunc(c.resultsOf(site), func(v *types.Var) bool { return reads[v] }))
+}
+
+// followsAcceptance reports whether a branch is taken only when a send has returned true or a nil error.
+func (c *checker) followsAcceptance(site inspector.Cursor, taken syntax.Condition) bool {
+	isResult := func(expr ast.Expr) bool {
+		return expr == site.Node() || slices.Contains(c.resultsOf(site), syntax.Variable(c.info, expr))
+	}
+	return slices.ContainsFunc(taken.Split(), func(part syntax.Condition) bool {
+		if x, op, y, ok := part.Comparison(); ok {
+			return isResult(x) && op == token.EQL && c.info.Types[y].IsNil() && syntax.IsError(c.info.TypeOf(x))
+		}
+		return isResult(part.Expr) && part.Holds
+	})
+}
+
+func (c *checker) resultsOf(site inspector.Cursor) []*types.Var {
+	var results []*types.Var
 	if assignment, ok := site.Parent().Node().(*ast.AssignStmt); ok {
 		for _, target := range assignment.Lhs {
-			results[syntax.Variable(c.info, target)] = true
+			if v := syntax.Variable(c.info, target); v != nil {
+				results = append(results, v)
+			}
 		}
 	}
-	isResult := func(expr ast.Expr) bool {
-		return expr == site.Node() || results[syntax.Variable(c.info, expr)] && syntax.Variable(c.info, expr) != nil
-	}
-	for _, part := range taken.Split() {
-		if x, op, y, ok := part.Comparison(); ok && isResult(x) && op == token.EQL && c.info.Types[y].IsNil() && syntax.IsError(c.info.TypeOf(x)) ||
-			isResult(part.Expr) && part.Holds {
-			return false
-		}
-	}
-	for v := range c.effects.Reads(taken.Expr) {
-		if results[v] {
-			return true
-		}
-	}
-	return syntax.Contains(taken.Expr, site.Node())
+	return results
 }

@@ -134,7 +134,7 @@ func (c *checker) readsOf(v *types.Var) []inspector.Cursor {
 	return slices.DeleteFunc(slices.Clone(c.index.Uses(v)), func(use inspector.Cursor) bool {
 		for at := range use.Enclosing() {
 			call, isCall := at.Node().(*ast.CallExpr)
-			if kind, _ := at.ParentEdge(); changes[at.Node()] && (!isCall || kind == edge.ExprStmt_X) || isCall && syntax.IsBuiltin(c.info, call, "len") {
+			if kind, _ := at.ParentEdge(); changes[at.Node()] && (!isCall || kind == edge.ExprStmt_X || kind == edge.DeferStmt_Call) || isCall && syntax.IsBuiltin(c.info, call, "len") {
 				return true
 			}
 			if _, isStatement := at.Node().(ast.Stmt); isStatement {

@@ -172,28 +172,17 @@ func (t tracer) enter(helper *syntax.Func) {
 	}
 }
 
-// innerGuards returns the conditions that the helpers of a send test on the way to the schedule call.
-func (c *checker) innerGuards(s *send) []syntax.Condition {
-	var guards []syntax.Condition
-	chain := c.calls.Chain(s.call).Calls
-	for i := 1; i < len(chain); i++ {
-		guards = append(guards, syntax.Guards(c.siteOf(c.index.Called(chain[i-1]), chain[i]))...)
-	}
-	return guards
-}
-
-func (c *checker) siteOf(fn *syntax.Func, call *ast.CallExpr) inspector.Cursor {
-	sites := c.calls.Sites(fn)
-	return sites[slices.IndexFunc(sites, func(at inspector.Cursor) bool { return at.Node() == call })]
-}
-
 // mayFilter reports whether a guard of a send may tell the tasks already sent from the rest.
 // What it reads of the variable except does not count.
 func (c *checker) mayFilter(s *send, changes []effect.Change, except *types.Var) bool {
-	if last := c.calls.Chain(s.call).Calls; !c.calls.IsDirect(last[len(last)-1]) && len(c.calls.Sends(s.call)) == 0 {
-		return true // a helper in another package that sends only on some condition
+	guards := s.guards()
+	for _, step := range c.calls.Steps(s.at) {
+		if c.calls.IsPicky(step.Node().(*ast.CallExpr)) {
+			return true
+		}
+		guards = append(guards, syntax.Guards(step)...)
 	}
-	return slices.ContainsFunc(append(s.guards(), c.innerGuards(s)...), func(guard syntax.Condition) bool {
+	return slices.ContainsFunc(guards, func(guard syntax.Condition) bool {
 		reads := c.effects.Reads(guard.Expr)
 		return c.asksAboutTask(s, guard) || slices.ContainsFunc(changes, func(change effect.Change) bool {
 			v := change.Var()

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -101,10 +102,10 @@ func (c *checker) leadsTo(first, second delivery) bool {
 			return state, !c.altersTask(first, c.changesBy(step)) && !c.intervenes(step, first, terms)
 		},
 		Branch: func(state struct{}, taken syntax.Condition) (struct{}, bool) {
-			return state, !c.mayFollowRefusal(from, taken) && !c.mayDependOn(from, taken)
+			return state, c.followsAcceptance(from, taken) || !c.mayFollowRefusal(from, taken) && !c.mayDependOn(from, taken)
 		},
 		Iterate: func(state struct{}, loop ast.Stmt) (struct{}, bool) {
-			return state, !syntax.Contains(loop, from.Node())
+			return state, !syntax.Contains(loop, from.Node()) && !syntax.Contains(loop, to.Node())
 		},
 	}.After(flow.New(syntax.Body(from)), from.Node(), struct{}{})
 	return arrives
@@ -170,16 +171,9 @@ func (c *checker) intervenes(step ast.Node, d delivery, terms effect.Vars) bool 
 // mayDependOn reports whether a branch may be tied to a node having run: it reads what the node's
 // own guards read, or something that the function changes.
 func (c *checker) mayDependOn(first inspector.Cursor, taken syntax.Condition) bool {
-	reads := c.effects.Reads(taken.Expr)
-	for v := range reads {
-		if name := syntax.TypeName(v.Type()); name != nil && v.Kind() != types.FieldVar {
-			if _, isRecord := name.Type().Underlying().(*types.Struct); isRecord {
-				delete(reads, v) // its fields say more
-			}
-		}
-	}
+	reads := c.tested(taken.Expr)
 	for _, guard := range syntax.Guards(first) {
-		for v := range c.effects.Reads(guard.Expr) {
+		for v := range c.tested(guard.Expr) {
 			if reads[v] {
 				return true
 			}
@@ -189,4 +183,28 @@ func (c *checker) mayDependOn(first inspector.Cursor, taken syntax.Condition) bo
 		assignment, ok := change.Node.(*ast.AssignStmt)
 		return reads[change.Var()] && (!ok || assignment.Tok != token.DEFINE)
 	})
+}
+
+// tested returns what a condition reads, without the structs and lists that merely hold those values.
+func (c *checker) tested(condition ast.Expr) effect.Vars {
+	reads := c.effects.Reads(condition)
+	holders := slices.DeleteFunc(slices.Collect(maps.Keys(reads)), func(v *types.Var) bool {
+		t := v.Type()
+		if pointer, ok := t.Underlying().(*types.Pointer); ok {
+			t = pointer.Elem()
+		}
+		_, isStruct := t.Underlying().(*types.Struct)
+		return !isStruct || !syntax.IsLocal(v)
+	})
+	for _, holder := range holders {
+		for _, definition := range c.index.Definitions(holder) {
+			if definition.IsRange() {
+				delete(reads, syntax.Variable(c.info, definition.Value))
+			}
+		}
+		if !slices.ContainsFunc(syntax.Paths(c.info, condition), func(path syntax.Path) bool { return path.Last() == holder }) {
+			delete(reads, holder)
+		}
+	}
+	return reads
 }

@@ -28,7 +28,7 @@ func (b barrier) isOpenedBy(change effect.Change) bool {
 }
 
 var (
-	doneWords   = syntax.NewLexicon("done finished complete completed ended reported settled acked closed resolved retired")
+	doneWords   = syntax.NewLexicon("done finished complete completed ended reported settled acked closed resolved retired over terminated exited returned processed handled results")
 	undoneWords = syntax.NewLexicon("running flight inflight outstanding pending remaining active left unfinished waiting open unmet deps dependencies blockers indegree degree live busy")
 	// allWords begin the names of set methods that compare whole sets.
 	allWords = syntax.NewLexicon("none all empty equal equals superset super subset")
@@ -161,11 +161,8 @@ func (c *checker) exitsOfScan(at inspector.Cursor) []ast.Node {
 
 // releasesMany tells a wave from the single task that takes a free slot.
 func (c *checker) releasesMany(site inspector.Cursor) bool {
-	chain := c.calls.Chain(site.Node().(*ast.CallExpr)).Calls
-	for i, call := range chain {
-		if i > 0 {
-			site, _ = c.index.Called(chain[i-1]).Cursor.FindNode(call)
-		}
+	for i, site := range c.calls.Steps(site) {
+		call := site.Node().(*ast.CallExpr)
 		if loop, ok := syntax.Loop(site); ok && (i > 0 || !c.isTestedBy(loop)) {
 			return true
 		}

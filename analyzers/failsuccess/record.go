@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ast/inspector"
+
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/outcome"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
@@ -44,6 +46,7 @@ var (
 		callback callbacks func fn with limit history`)
 	tallyWords   = syntax.NewLexicon("errors errs error err")
 	recordVerbs  = syntax.NewLexicon("mark record on inc incr increment report set notify add count observe emit track note handle finish complete update transition end done resolve")
+	markVerbs    = syntax.NewLexicon("mark set")
 	closingWords = syntax.NewLexicon("remaining outstanding unfinished left")
 )
 
@@ -70,7 +73,11 @@ func (c *checker) recordsIn(block *ast.BlockStmt, name string, depth int) []reco
 	syntax.Walk(block, func(node ast.Node) {
 		before := len(records)
 		for _, change := range effect.ChangesAt(c.info, node) {
-			if r := c.recordOfChange(change); r.kind != none {
+			r := c.recordOfChange(change)
+			if r.kind == none && isSuccessCount(name) && change.Kind == effect.Raise && c.isReturned(change.Var()) {
+				r.kind = succeeded
+			}
+			if r.kind != none {
 				records = append(records, r)
 			}
 		}
@@ -87,6 +94,20 @@ func (c *checker) recordsIn(block *ast.BlockStmt, name string, depth int) []reco
 	})
 	hasFailure := slices.ContainsFunc(records, func(r record) bool { return r.kind == failed })
 	return slices.DeleteFunc(records, func(r record) bool { return r.kind == succeeded && r.isWeak && !hasFailure })
+}
+
+// isSuccessCount reports whether a function is named like countSucceeded or SuccessfulTasks.
+func isSuccessCount(name string) bool {
+	kind, isWeak := kindOfName(name)
+	return kind == succeeded && !isWeak && !outcome.DoneWords.In(name) && !alternatives.In(name)
+}
+
+// isReturned reports whether a local variable is the only result of its function.
+func (c *checker) isReturned(v *types.Var) bool {
+	return syntax.IsLocal(v) && slices.ContainsFunc(c.index.Uses(v), func(use inspector.Cursor) bool {
+		exit, ok := use.Parent().Node().(*ast.ReturnStmt)
+		return ok && len(exit.Results) == 1
+	})
 }
 
 func (c *checker) recordOfChange(change effect.Change) record {
@@ -172,7 +193,7 @@ func (c *checker) recordsOfCall(call *ast.CallExpr, depth int) []record {
 	}
 	kind, isWeak := kindOfName(name.Name)
 	isBare := len(syntax.Words(name.Name)) == 1 && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return c.info.Types[arg].Value != nil })
-	if kind == none || isWeak || !c.returnsNothing(call) || !recordVerbs.Starts(name.Name) && (!isBare || kind == finished) {
+	if kind == none || isWeak || !c.returnsNothing(call) || !recordVerbs.Starts(name.Name) && !isBare || kind == finished && !markVerbs.Starts(name.Name) {
 		return nil
 	}
 	return []record{{node: call, kind: kind, name: name.Name}}
@@ -260,7 +281,7 @@ func isSuccessQuestion(name string) bool {
 	return outcome.SuccessWords.Ends(name) && !outcome.FailureWords.In(name) && !outcome.DoneWords.In(name) && !alternatives.In(name)
 }
 
-var alternatives = syntax.NewLexicon("or not no can could may should will wait mark record set")
+var alternatives = syntax.NewLexicon("possibly maybe or not no can could may should will wait mark record set")
 
 func (c *checker) recordsOfReturn(exit *ast.ReturnStmt, function string) []record {
 	if len(exit.Results) == 0 {
@@ -288,8 +309,12 @@ func (c *checker) recordsOfValue(node ast.Node, value ast.Expr) []record {
 	for _, value := range values {
 		if field, ok := value.(*ast.KeyValueExpr); ok {
 			name := types.ExprString(field.Key)
-			if isTrue, _ := syntax.Bool(c.info, field.Value); isTrue && outcome.SuccessWords.Ends(name) && !notRecords.In(name) {
-				return []record{{node: node, kind: succeeded, name: name, isStatus: true}}
+			if syntax.IsBasic(c.info.TypeOf(field.Value), types.IsBoolean) && outcome.SuccessWords.Ends(name) && !notRecords.In(name) {
+				r := record{node: node, kind: succeeded, name: name, isStatus: true}
+				if isTrue, _ := syntax.Bool(c.info, field.Value); !isTrue {
+					r.value = field.Value
+				}
+				return []record{r}
 			}
 			value = field.Value
 		}

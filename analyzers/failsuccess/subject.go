@@ -49,6 +49,9 @@ func (c *checker) subjects(b *body) []subject {
 	}
 	var subjects []subject
 	for _, o := range outcomes {
+		if o.Suffix != "" && c.isFilledIn(b, o) {
+			continue
+		}
 		isParam := slices.Contains(slices.Collect(b.params.Variables()), o.Root)
 		if isParam && !c.isVettedByCallers(b, o) {
 			subjects = append(subjects, subject{Outcome: o, role: c.roleOfPart(o)})
@@ -68,8 +71,19 @@ func (c *checker) subjects(b *body) []subject {
 			subjects[i].role, subjects[i].loop = incidental, c.loopAround(b, s.Term)
 		}
 	}
-	subjects = append(subjects, c.discarded(b)...)
+	subjects = append(subjects, c.unnamed(b)...)
 	return subjects[:min(len(subjects), maxOutcomes)]
+}
+
+// isFilledIn reports whether a body assigns to a field before it has looked at it, as to an output.
+func (c *checker) isFilledIn(b *body, o outcome.Outcome) bool {
+	for at := range b.at.Preorder((*ast.SelectorExpr)(nil)) {
+		if term, ok := outcome.TermOf(c.info, at.Node().(ast.Expr)); ok && term == o.Term {
+			kind, _ := at.ParentEdge()
+			return kind == edge.AssignStmt_Lhs
+		}
+	}
+	return false
 }
 
 func (c *checker) subjectAt(o outcome.Outcome, definition syntax.Definition) (subject, bool) {
@@ -108,7 +122,10 @@ func (c *checker) subjectAt(o outcome.Outcome, definition syntax.Definition) (su
 	return s, true
 }
 
-var errorMakers = syntax.NewLexicon("new errorf wrap wrapf join")
+var (
+	errorMakers = syntax.NewLexicon("new errorf wrap wrapf join")
+	errorWords  = syntax.NewLexicon("err error")
+)
 
 // roleOfPart returns the role of an outcome that is, or is part of, something handed to a body.
 func (c *checker) roleOfPart(o outcome.Outcome) role {
@@ -194,20 +211,24 @@ func (c *checker) loopAround(b *body, term outcome.Term) ast.Node {
 	return nil
 }
 
-// discarded returns the errors of calls that do the work and whose result is thrown away.
-func (c *checker) discarded(b *body) []subject {
+// unnamed returns the errors that no variable holds: those that are compared with nil at once, and
+// those of calls that do the work and are thrown away.
+func (c *checker) unnamed(b *body) []subject {
 	var subjects []subject
 	for at := range b.at.Preorder((*ast.CallExpr)(nil)) {
 		call := at.Node().(*ast.CallExpr)
 		kind, _ := at.ParentEdge()
 		isDropped := kind == edge.ExprStmt_X || kind == edge.AssignStmt_Rhs && types.ExprString(at.Parent().Node().(*ast.AssignStmt).Lhs[0]) == "_"
 		name := syntax.CalledName(call)
-		if !isDropped || name == nil || !syntax.IsError(c.info.TypeOf(call)) || !workVerbs.Starts(name.Name) || syntax.Body(at) != b.block {
+		if name == nil || !syntax.IsError(c.info.TypeOf(call)) || syntax.Body(at) != b.block {
+			continue
+		}
+		if isCompared := kind == edge.BinaryExpr_X && !errorWords.Ends(name.Name); !isCompared && !(isDropped && workVerbs.Starts(name.Name)) {
 			continue
 		}
 		result := types.NewVar(call.Pos(), c.pass.Pkg, "the error of "+name.Name, c.info.TypeOf(call))
-		s := subject{role: attempted, origin: at.Parent().Node(), call: call}
-		s.Outcome = outcome.Outcome{Term: outcome.Term{Root: result}, Cases: c.eval.Cases("", result.Type())}
+		s := subject{role: attempted, origin: call, call: call}
+		s.Outcome = outcome.Outcome{Term: outcome.Term{Root: result, Call: call}, Cases: c.eval.Cases("", result.Type())}
 		if loop, ok := syntax.Loop(at); ok {
 			s.loop = loop.Node()
 		}
@@ -218,15 +239,20 @@ func (c *checker) discarded(b *body) []subject {
 
 // derived returns the variables whose values may reflect an outcome: those computed from it or
 // returned with it, and those changed under a test of it.
-func (c *checker) derived(b *body, s subject) effect.Vars {
-	derived := effect.Vars{}
+func (c *checker) derived(b *body, s subject) map[*types.Var]token.Pos {
+	derived := map[*types.Var]token.Pos{}
+	add := func(v *types.Var, from ast.Node) {
+		if _, known := derived[v]; !known && v != s.Root {
+			derived[v] = from.Pos()
+		}
+	}
 	reflects := func(node ast.Node) bool {
-		return c.eval.Depends(node, s.Term) || slices.ContainsFunc(syntax.Paths(c.info, node), func(p syntax.Path) bool { return derived[p.Root] })
+		return c.eval.Depends(node, s.Term) || slices.ContainsFunc(syntax.Paths(c.info, node), func(p syntax.Path) bool { return derived[p.Root].IsValid() })
 	}
 	for at := range b.at.Preorder((*ast.AssignStmt)(nil), (*ast.IncDecStmt)(nil), (*ast.CallExpr)(nil), (*ast.ValueSpec)(nil)) {
 		node := at.Node()
 		if spec, ok := node.(*ast.ValueSpec); ok && slices.ContainsFunc(spec.Values, func(value ast.Expr) bool { return reflects(value) }) {
-			derived[syntax.Variable(c.info, spec.Names[0])] = true
+			add(syntax.Variable(c.info, spec.Names[0]), spec)
 		}
 		changes := effect.ChangesAt(c.info, node)
 		call, isCall := node.(*ast.CallExpr)
@@ -240,7 +266,7 @@ func (c *checker) derived(b *body, s subject) effect.Vars {
 			changes = c.effects.Deep(call)
 		}
 		for _, change := range changes {
-			derived[change.Var()] = change.Var() != s.Root && c.info.TypeOf(change.Target) != nil
+			add(change.Var(), node)
 		}
 	}
 	return derived

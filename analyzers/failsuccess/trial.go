@@ -18,7 +18,7 @@ type trial struct {
 	body    *body
 	subject subject
 	failure outcome.Assumption
-	derived effect.Vars
+	derived map[*types.Var]token.Pos // from where on each may reflect the outcome
 	// The steps that a failure and a success can reach.
 	onFailure, onSuccess map[ast.Node]bool
 }
@@ -52,7 +52,7 @@ func (t *trial) reach(value outcome.Case) map[ast.Node]bool {
 			if known {
 				steps[step] = true
 			}
-			return step == t.subject.origin || known && !t.overwrites(step), true
+			return t.beginsAt(step) || known && !t.overwrites(step), true
 		},
 		Branch: func(known bool, taken syntax.Condition) (bool, bool) {
 			return known, !known || t.eval.Eval(taken.Expr, given).Allows(taken.Holds)
@@ -62,6 +62,10 @@ func (t *trial) reach(value outcome.Case) map[ast.Node]bool {
 		},
 	}.FromEntry(t.body.graph, t.subject.origin == nil && t.subject.loop == nil)
 	return steps
+}
+
+func (t *trial) beginsAt(step ast.Node) bool {
+	return t.subject.origin != nil && syntax.Contains(step, t.subject.origin)
 }
 
 func (t *trial) beginsWith(loop ast.Stmt) bool {
@@ -125,19 +129,19 @@ func (t *trial) step(r record, p progress, step ast.Node) (progress, bool) {
 	if syntax.Contains(step, r.node) && !p.blind && t.isMade(r, p) {
 		p.standing, p.early = true, p.test == nil
 	}
-	if step == t.subject.origin {
+	if t.beginsAt(step) {
 		p.known = true
 		return p, true
 	}
 	if !p.known {
 		return p, true
 	}
-	if t.overwrites(step) || t.mayExit(step) || t.takesBackFailure(step) {
+	if t.overwrites(step) || t.mayExit(step) || t.inspectsType(step) || t.takesBackFailure(step) {
 		return p, false
 	}
 	if !t.onSuccess[step] {
 		p.counted = p.counted || t.countsFailure(r, step)
-		if retry := t.retryIn(step); retry != nil && p.retry == nil {
+		if retry := t.retryIn(step); retry != nil && p.retry == nil && t.isSameTask(r, retry) {
 			p.retry = retry
 		}
 	}
@@ -189,7 +193,7 @@ func (t *trial) picksFailure(test ast.Expr) bool {
 // field of what holds it.
 func (t *trial) reflectsOutcome(test ast.Expr) bool {
 	for v := range t.effects.Reads(test) {
-		if t.derived[v] {
+		if from, ok := t.derived[v]; ok && from <= test.Pos() {
 			return true
 		}
 	}
@@ -292,7 +296,7 @@ func (t *trial) undoes(r record, step ast.Node) bool {
 		return false
 	}
 	if r.isStatus && slices.ContainsFunc(t.body.records, func(later record) bool {
-		return later.kind == failed && later.isStatus && syntax.Contains(step, later.node)
+		return later.kind == failed && later.isStatus && syntax.Contains(step, later.node) && (later.change.Node == nil || r.change.Node == nil)
 	}) {
 		return true
 	}
@@ -350,5 +354,28 @@ func (t *trial) retryIn(step ast.Node) ast.Node {
 	return nil
 }
 
+// isSameTask reports whether a retry may be of the task that a record names, if it names one.
+func (t *trial) isSameTask(r record, retry ast.Node) bool {
+	retried, isNamed := t.effects.Reads(retry), false
+	for v := range t.effects.Reads(r.node) {
+		if syntax.IsLocal(v) && v.Kind() != types.RecvVar && (r.change.Node == nil || v != r.change.Var()) {
+			if isNamed = true; retried[v] {
+				return true
+			}
+		}
+	}
+	return !isNamed
+}
+
 // alarms name work that a failure sets off and that is not the task itself.
 var alarms = syntax.NewLexicon("alert alarm notify notification event cleanup rollback compensate compensation dead report")
+
+// inspectsType reports whether a step asserts the type of an error, after which the branches mean more than they show.
+func (t *trial) inspectsType(step ast.Node) bool {
+	for node := range ast.Preorder(step) {
+		if assertion, ok := node.(*ast.TypeAssertExpr); ok && t.eval.Depends(assertion.X, t.subject.Term) {
+			return true
+		}
+	}
+	return false
+}

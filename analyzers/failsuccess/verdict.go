@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/outcome"
@@ -60,11 +61,11 @@ func (t *trial) isFault(r record, p progress) bool {
 	if p.test != nil && !p.seen || p.vouched && !p.counted {
 		return false
 	}
-	if r.value != nil && t.eval.Depends(r.value, t.subject.Term) {
-		return true
+	if r.value != nil {
+		return p.test != nil || t.eval.Depends(r.value, t.subject.Term)
 	}
 	isOnlyOnFailure := reaches(t.onFailure, r.node) && !reaches(t.onSuccess, r.node)
-	if p.early && r.isStatus && (r.change.Node == nil || r.change.Path.Root.Kind() == types.LocalVar || r.change.Path.Root.Kind() == types.ResultVar) && p.test != nil && t.subject.loop == nil {
+	if p.early && r.isStatus && (r.change.Node == nil || r.change.Path.Root.Kind() == types.LocalVar || r.change.Path.Root.Kind() == types.ResultVar) && (p.test != nil && t.subject.loop == nil || r.change.Node != nil && syntax.IsLocal(r.change.Var())) {
 		return false // a default that the failing path never hands on
 	}
 	switch s := t.subject; s.role {
@@ -78,12 +79,27 @@ func (t *trial) isFault(r record, p progress) bool {
 			return true
 		case isBefore:
 			return p.test != nil && t.isWork() && len(syntax.Words(verb)) == 1
-		case lookupVerbs.Starts(verb):
+		case lookupVerbs.Starts(verb), !isOnlyOnFailure && t.isFiltered(r):
 			return false
 		}
 		return isOnlyOnFailure || t.isWork() || !r.isStatus && (s.loop != nil || !sideVerbs.Starts(verb))
 	}
 	return p.test != nil && !p.early && (p.counted || isOnlyOnFailure || t.subject.IsStatus() && (p.named || t.isSelected(r)))
+}
+
+// isFiltered reports whether a record hangs on a condition of its own, decided after the outcome
+// came, which may be the real test of success.
+func (t *trial) isFiltered(r record) bool {
+	at, _ := t.body.at.FindNode(r.node)
+	return slices.ContainsFunc(syntax.Guards(at), func(guard syntax.Condition) bool {
+		return guard.Expr.Pos() > t.subject.origin.End() && !t.eval.Depends(guard.Expr, t.subject.Term) &&
+			(!t.isBookkeeping(guard, r) || t.isInLaterLoop(at))
+	})
+}
+
+func (t *trial) isInLaterLoop(at inspector.Cursor) bool {
+	loop, ok := syntax.Loop(at)
+	return ok && loop.Node() != t.subject.loop
 }
 
 func (t *trial) isWork() bool {
@@ -119,7 +135,7 @@ func (t *trial) barrierOf(r record) (barrier, bool) {
 // isOfOneTask tells a mark on a task from a count of finished attempts.
 func (t *trial) isOfOneTask(r record) bool {
 	if r.change.Node == nil {
-		return !attemptWords.In(r.name) || syntax.NewLexicon("task").In(r.name)
+		return !attempts.In(r.name)
 	}
 	isCount := syntax.IsBasic(t.info.TypeOf(r.change.Target), types.IsInteger)
 	return !isCount && (r.change.Member != nil || r.isStatus && r.change.Path.Root.Kind() != types.RecvVar) && !attempts.In(r.name)

@@ -67,7 +67,7 @@ type earlySearch struct {
 // caller is the call that entered the site's function.
 func (e *earlySearch) from(site inspector.Cursor, caller *ast.CallExpr) []*ast.CallExpr {
 	call := site.Node().(*ast.CallExpr)
-	if !e.index.RunsWithFunc(site) || e.isGated(site, caller) || e.calls.WaitsForStart(syntax.Callee(e.info, call)) {
+	if !e.index.RunsWithFunc(site) || e.isNotice(call) || e.isGated(site, caller) || e.calls.WaitsForStart(syntax.Callee(e.info, call)) {
 		return nil
 	}
 	helper := e.index.Called(call)
@@ -91,6 +91,22 @@ func (e *earlySearch) from(site inspector.Cursor, caller *ast.CallExpr) []*ast.C
 
 const maxHelpers = 32
 
+var noticeWords = syntax.NewLexicon("report track telemetry analytics metric metrics log audit event notify notification")
+
+// isNotice reports whether a call sends word of something, such as telemetry, and not a task.
+func (c *checker) isNotice(call *ast.CallExpr) bool {
+	names := []string{syntax.CalledName(call).Name}
+	if c.index.Called(call) == nil {
+		names = c.calls.Chain(call).Names
+		for _, arg := range call.Args {
+			if name := syntax.TypeName(c.info.TypeOf(arg)); name != nil && c.calls.IsDirect(call) {
+				names = append(names, name.Name())
+			}
+		}
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return noticeWords.Starts(name) || noticeWords.Ends(name) })
+}
+
 // isGated reports whether a site cannot be reached until the start, or until someone else acts.
 func (e *earlySearch) isGated(site inspector.Cursor, caller *ast.CallExpr) bool {
 	if slices.ContainsFunc(e.awaited(site), func(source ast.Expr) bool { return !e.isTimer(source) }) {
@@ -102,7 +118,7 @@ func (e *earlySearch) isGated(site inspector.Cursor, caller *ast.CallExpr) bool 
 		}
 	}
 	return slices.ContainsFunc(e.index.Expand(syntax.Guards(site)), func(guard syntax.Condition) bool {
-		return e.isSetAtStart(e.mustBeNonZero(guard)) || e.isRuledOut(guard, caller)
+		return e.isSetAtStart(e.mustBeNonZero(guard)) || e.isClearedAtStart(guard) || e.isRuledOut(guard, caller)
 	})
 }
 
@@ -137,6 +153,13 @@ func (e *earlySearch) isSetAtStart(field *types.Var) bool {
 	}
 	sets := func(change effect.Change) bool { return change.Var() == field && change.Kind != effect.Reset }
 	return slices.ContainsFunc(e.effects.Deep(hook.Decl.Body), sets) && !slices.ContainsFunc(e.effects.Deep(e.setup.fn.Decl.Body), sets)
+}
+
+// isClearedAtStart reports whether a guard needs a flag such as paused to be false, which the start hook makes it.
+func (e *earlySearch) isClearedAtStart(guard syntax.Condition) bool {
+	flag, hook := e.mustBeNonZero(syntax.Condition{Expr: guard.Expr, Holds: !guard.Holds}), e.index.Func(e.hook)
+	return flag != nil && hook != nil && syntax.IsBasic(e.info.TypeOf(guard.Expr), types.IsBoolean) &&
+		slices.ContainsFunc(e.effects.Own(hook), func(change effect.Change) bool { return change.Var() == flag && change.Kind == effect.Reset })
 }
 
 // isRuledOut reports whether a guard tests a parameter for which the caller passes the opposite constant.

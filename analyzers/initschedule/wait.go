@@ -43,7 +43,10 @@ func (c *checker) awaited(at inspector.Cursor) []ast.Expr {
 	return sources
 }
 
-var blockers = syntax.NewLexicon("wait await accept acquire pop dequeue take")
+var (
+	blockers = syntax.NewLexicon("wait await accept acquire pop dequeue take")
+	queues   = syntax.NewLexicon("queue workqueue")
+)
 
 // waitsIn returns what a statement waits for, looking into helpers up to a depth.
 func (c *checker) waitsIn(stmt ast.Node, depth int) []ast.Expr {
@@ -63,7 +66,7 @@ func (c *checker) waitsIn(stmt ast.Node, depth int) []ast.Expr {
 				sources = append(sources, node.X)
 			}
 		case *ast.CallExpr:
-			if name := syntax.CalledName(node); name != nil && (blockers.Starts(name.Name) || name.Name == "Get" && len(node.Args) == 0) {
+			if name := syntax.CalledName(node); name != nil && (blockers.Starts(name.Name) || name.Name == "Get" && queues.In(types.ExprString(node.Fun))) {
 				sources = append(sources, node)
 			} else if helper := c.index.Called(node); helper != nil && depth > 0 {
 				sources = append(sources, c.waitsIn(helper.Decl.Body, depth-1)...)

@@ -161,8 +161,9 @@ func IsEmpty(info *types.Info, value ast.Expr) bool {
 		}
 		return syntax.IsBuiltin(info, value, "make")
 	}
-	_, isNamed := syntax.Object(info, value).(*types.Const)
-	return !isNamed && syntax.IsZero(info, value)
+	// A named constant says something even if its value is zero.
+	named, ok := syntax.Object(info, value).(*types.Const)
+	return (!ok || named.Pkg() == nil) && syntax.IsZero(info, value)
 }
 
 var (

@@ -156,7 +156,9 @@ func (s *Summaries) classify(history *History, use inspector.Cursor, depth int) 
 		history.Open = history.Open || !s.onlyReads(value.Parent().Node().(*ast.SelectorExpr).Sel)
 	case edge.AssignStmt_Rhs:
 		targets := user.Node().(*ast.AssignStmt).Lhs
-		s.followAlias(history, syntax.Variable(info, targets[min(position, len(targets)-1)]), isAddress, depth)
+		if alias := syntax.Variable(info, targets[min(position, len(targets)-1)]); alias != syntax.Variable(info, use.Node().(ast.Expr)) {
+			s.followAlias(history, alias, isAddress, depth)
+		}
 	case edge.CallExpr_Args:
 		s.classifyArgument(history, user.Node().(*ast.CallExpr), expr, depth)
 	case edge.ReturnStmt_Results:

@@ -107,6 +107,9 @@ func (e *Evaluator) eval(expr ast.Expr, given Assumption, depth int) Truth {
 
 // denotes reports whether an expression is the term, or a local variable that only ever copies it.
 func (e *Evaluator) denotes(expr ast.Expr, subject Term) bool {
+	if subject.Call != nil {
+		return ast.Unparen(expr) == subject.Call
+	}
 	if term, ok := TermOf(e.index.Info, expr); !ok || term == subject {
 		return ok
 	}
@@ -191,6 +194,9 @@ func (e *Evaluator) SinglesOut(expr ast.Expr, subject Term) bool {
 
 // Depends reports whether a node mentions a term, a part of it, or the whole of something that holds it.
 func (e *Evaluator) Depends(root ast.Node, subject Term) bool {
+	if subject.Call != nil {
+		return syntax.Contains(root, subject.Call)
+	}
 	found := false
 	ast.Inspect(root, func(node ast.Node) bool {
 		expr, isExpr := node.(ast.Expr)

@@ -38,6 +38,7 @@ const (
 type Term struct {
 	Root   *types.Var
 	Suffix string
+	Call   *ast.CallExpr // set for the result of a call that no variable holds; Root then only names it
 }
 
 func (t Term) String() string { return t.Root.Name() + t.Suffix }
@@ -187,7 +188,7 @@ func classify(cases []Case, class Class, lexicons ...syntax.Lexicon) bool {
 	for _, lexicon := range lexicons {
 		found := false
 		for i, c := range cases {
-			if c.Class == Other && lexicon.Ends(c.Name) && !negations.In(c.Name) {
+			if c.Class == Other && (lexicon.Ends(c.Name) || lexicon[strings.ToLower(strings.Trim(c.Value, `"`))]) && !negations.In(c.Name) {
 				cases[i].Class, found = class, true
 			}
 		}

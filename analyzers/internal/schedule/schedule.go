@@ -36,6 +36,7 @@ func Of(pass *analysis.Pass) *Calls { return pass.ResultOf[Analyzer].(*Calls) }
 type schedules struct {
 	Chain []string // the calls that lead from the function to the schedule call
 	Gated bool     // it schedules only once something has started
+	Picky bool     // it may pass over some of the tasks that it is given
 	Sends []pattern
 }
 
@@ -88,6 +89,7 @@ func (c *Calls) export(pass *analysis.Pass, ungated map[*types.Func]*ast.CallExp
 			pass.ExportObjectFact(fn.Object, &schedules{
 				Chain: c.Chain(first).Names,
 				Gated: ungated[fn.Object] == nil,
+				Picky: c.isPicky(fn),
 				Sends: c.patterns(fn, maxSendDepth),
 			})
 		}
@@ -99,23 +101,19 @@ func (c *Calls) findSeeds(pass *analysis.Pass) []inspector.Cursor {
 	var seeds []inspector.Cursor
 	for at := range c.index.Root.Preorder((*ast.CallExpr)(nil)) {
 		call := at.Node().(*ast.CallExpr)
-		if c.nominates(call) {
-			c.direct[call] = true
-			seeds = append(seeds, at)
-			continue
-		}
 		callee := syntax.Callee(c.index.Info, call)
-		if callee == nil || callee.Pkg() == nil || callee.Pkg() == c.pkg {
-			continue
-		}
 		fact, asked := c.imported[callee]
-		if !asked {
+		if !asked && callee != nil && callee.Pkg() != nil && callee.Pkg() != c.pkg {
 			if fact = new(schedules); !pass.ImportObjectFact(callee, fact) {
 				fact = nil
 			}
 			c.imported[callee] = fact
 		}
-		if fact != nil {
+		// Of a plain function, what it is known to do says more than its name.
+		if (fact == nil || callee.Signature().Recv() != nil) && c.nominates(call) {
+			c.direct[call] = true
+		}
+		if fact != nil || c.direct[call] {
 			seeds = append(seeds, at)
 		}
 	}

@@ -2,10 +2,13 @@ package schedule
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
 )
@@ -105,7 +108,7 @@ const maxPatterns = 2
 func (c *Calls) patterns(fn *syntax.Func, depth int) []pattern {
 	var patterns []pattern
 	for _, site := range c.sites[fn][:min(len(c.sites[fn]), maxPatterns)] {
-		if _, inLoop := syntax.Loop(site); inLoop || !c.index.RunsWithFunc(site) || len(syntax.Guards(site)) > 0 {
+		if _, inLoop := syntax.Loop(site); inLoop || !c.index.RunsWithFunc(site) || slices.ContainsFunc(syntax.Guards(site), c.isSelective) {
 			continue
 		}
 		for _, send := range c.sends(site.Node().(*ast.CallExpr), depth) {
@@ -176,3 +179,42 @@ var (
 	identities = syntax.NewLexicon("id key name index")
 	generators = syntax.NewLexicon("next new generate random pop take alloc allocate")
 )
+
+// isSelective reports whether a guard does more than check for nil, for emptiness or a loop's bound.
+func (c *Calls) isSelective(guard syntax.Condition) bool {
+	info := c.index.Info
+	x, op, y, ok := guard.Comparison()
+	if !ok {
+		return true
+	}
+	isLength := func(expr ast.Expr) bool {
+		call, ok := expr.(*ast.CallExpr)
+		return ok && syntax.IsBuiltin(info, call, "len")
+	}
+	_, isName := x.(*ast.Ident)
+	return !(isName && info.Types[y].IsNil() || isLength(x) && syntax.IsZero(info, y) || isName && op == token.LSS && isLength(y))
+}
+
+func (c *Calls) isPicky(fn *syntax.Func) bool {
+	first, _ := fn.Cursor.FindNode(c.via[fn.Object])
+	return slices.ContainsFunc(c.Steps(first), func(site inspector.Cursor) bool {
+		return slices.ContainsFunc(syntax.Guards(site), c.isSelective) || c.IsPicky(site.Node().(*ast.CallExpr))
+	})
+}
+
+// Steps returns the places of the calls in the [Chain] from a site.
+func (c *Calls) Steps(site inspector.Cursor) []inspector.Cursor {
+	steps := []inspector.Cursor{site}
+	chain := c.Chain(site.Node().(*ast.CallExpr)).Calls
+	for i := 1; i < len(chain); i++ {
+		step, _ := c.index.Called(chain[i-1]).Cursor.FindNode(chain[i])
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+// IsPicky reports whether a call is to a function of another package that may pass over some of its tasks.
+func (c *Calls) IsPicky(call *ast.CallExpr) bool {
+	fact := c.imported[syntax.Callee(c.index.Info, call)]
+	return !c.direct[call] && fact != nil && fact.Picky
+}

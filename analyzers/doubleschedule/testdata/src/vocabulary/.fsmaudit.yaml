@@ -1,0 +1,2 @@
+vocabulary:
+  schedule-calls: [mill.Grind]

@@ -1,0 +1,14 @@
+package initschedule_test
+
+import (
+	"testing"
+
+	"golang.org/x/tools/go/analysis/analysistest"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/initschedule"
+)
+
+func TestAnalyzer(t *testing.T) {
+	analysistest.Run(t, analysistest.TestData(), initschedule.Analyzer,
+		"early", "late", "twoloops", "vocabulary", "illtyped")
+}

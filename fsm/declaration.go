@@ -45,6 +45,9 @@ type Transition struct {
 type Return struct {
 	State string
 	Pos   Position
+	// From and Event are the cell in which the handler returns State. Where
+	// they are empty, it does so in every cell of its declaration.
+	From, Event string
 }
 
 // Transitions returns the expansions of all declarations, in order.

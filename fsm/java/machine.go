@@ -17,10 +17,18 @@ const maxTransitions = 2_000_000
 
 type cell struct{ state, event string }
 
+// A choice is a cell in which a handler picks the next state.
+type choice struct {
+	cell
+	declaration int
+	handler     *handlers.Variant
+}
+
 // An assembly turns the steps of a table into declarations.
 type assembly struct {
 	*fsm.Machine
 	handlers *handlers.Set
+	choices  []choice
 
 	lastStep        map[cell]int // that fills each cell unconditionally
 	lastDeclaration map[cell]int
@@ -69,6 +77,12 @@ func newMachine(in *interp.Interpreter, table *factory.Table) (*fsm.Machine, []*
 	}
 	slices.SortStableFunc(a.Unresolved, func(x, y fsm.Unresolved) int { return comparePositions(x.Pos, y.Pos) })
 	a.Handlers = a.handlers.Describe()
+	for _, c := range a.choices {
+		for _, returned := range a.handlers.Returns(c.handler, c.state, c.event) {
+			returned.From, returned.Event = c.state, c.event
+			a.Declarations[c.declaration].Returns = append(a.Declarations[c.declaration].Returns, returned)
+		}
+	}
 	return a.Machine, append(slices.Compact(files), a.handlers.Files()...), nil
 }
 
@@ -121,22 +135,27 @@ func (a *assembly) add(index int, step factory.Step) {
 		handler = a.handlers.Add(step.Handler, home, func() string { return step.Argument(3) })
 		transition.Handler = handler.Name
 	}
-	declaration := a.declarationFor(step, cells, handler)
+	at := a.declarationFor(step, cells, handler)
+	declaration := &a.Declarations[at]
 	for _, c := range cells {
 		transition.From, transition.Event = c.state, c.event
 		for _, transition.To = range step.To {
 			transition.Kind = kindOf(transition, step.Dynamic)
 			declaration.Transitions = append(declaration.Transitions, transition)
 		}
-		if step.Dynamic && handler != nil && !step.Inherited && len(step.Problems) == 0 {
-			declaration.Returns = append(declaration.Returns, a.handlers.Returns(handler, c.state, c.event)...)
+		switch {
+		case handler == nil:
+		case step.Dynamic && !step.Inherited && len(step.Problems) == 0:
+			a.choices = append(a.choices, choice{c, at, handler})
+		case !step.Dynamic && len(step.To) == 1 && step.To[0] != c.state:
+			a.handlers.Enters(handler.Handler, step.To[0])
 		}
 	}
 }
 
 // declarationFor gives a call that runs many times one declaration, unless
 // that would move a transition ahead of one that it overrides.
-func (a *assembly) declarationFor(step factory.Step, cells []cell, handler *handlers.Variant) *fsm.Declaration {
+func (a *assembly) declarationFor(step factory.Step, cells []cell, handler *handlers.Variant) (index int) {
 	index, exists := a.bySite[step.Site.Node]
 	if !exists || slices.ContainsFunc(cells, func(c cell) bool { return a.lastDeclaration[c] > index }) {
 		index = len(a.Declarations)
@@ -150,7 +169,7 @@ func (a *assembly) declarationFor(step factory.Step, cells []cell, handler *hand
 	for _, c := range cells {
 		a.lastDeclaration[c] = index
 	}
-	return &a.Declarations[index]
+	return index
 }
 
 func kindOf(transition fsm.Transition, dynamic bool) fsm.Kind {

@@ -22,10 +22,12 @@ type Builder struct {
 	project *symbols.Project
 	in      *interp.Interpreter
 
-	members []*member
-	leads   map[string]bool // names of methods that lead to addTransition, across files
-	entry   entry
-	reached map[syntax.Node]bool // methods and calls
+	members  []*member
+	leads    map[string]bool      // names of methods that lead to addTransition, across files
+	builders map[syntax.Node]bool // members that do
+	files    map[*symbols.File]bool
+	entry    entry
+	reached  map[syntax.Node]bool // methods and calls
 
 	versions      []*version
 	objects       map[*interp.Object]*version
@@ -53,6 +55,8 @@ func NewBuilder(project *symbols.Project, in *interp.Interpreter) *Builder {
 	return &Builder{
 		project: project, in: in,
 		leads:         map[string]bool{AddTransition: true, installTopology: true},
+		builders:      map[syntax.Node]bool{},
+		files:         map[*symbols.File]bool{},
 		reached:       map[syntax.Node]bool{},
 		objects:       map[*interp.Object]*version{},
 		objectHolders: map[*interp.Object]interp.Variable{},
@@ -62,6 +66,7 @@ func NewBuilder(project *symbols.Project, in *interp.Interpreter) *Builder {
 
 // Add takes in a file that may build a factory.
 func (b *Builder) Add(file *symbols.File) {
+	b.files[file] = true
 	for _, class := range file.TopLevel {
 		b.addClass(class)
 	}
@@ -138,7 +143,7 @@ func (b *Builder) markBuilders() (called map[string]bool) {
 	called = map[string]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		if m := queue[0]; !m.builds {
-			m.builds = true
+			m.builds, b.builders[m.node] = true, true
 			for _, call := range m.calls {
 				called[call.Name] = true
 			}

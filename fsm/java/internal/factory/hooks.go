@@ -10,12 +10,24 @@ import (
 	"github.com/fsmaudit/fsmaudit/fsm/java/internal/syntax"
 )
 
+// Ignores passes over logging, which changes none of the sets that it prints.
+func (b *Builder) Ignores(call *syntax.Call) bool { return syntax.IsLogCall(call) }
+
+// EnumMirrorsGiven is false: nothing is given while a factory is built.
+func (b *Builder) EnumMirrorsGiven(*symbols.Class) bool { return false }
+
+// FieldMirrorsGiven is false for the same reason.
+func (b *Builder) FieldMirrorsGiven(*symbols.Field) bool { return false }
+
 // Call takes over the methods of a factory.
 func (b *Builder) Call(call *interp.Call) interp.Value {
 	if call.Method != nil {
 		b.reached[call.Method.Method] = true
 	}
 	if call.Name != AddTransition && call.Name != installTopology && call.Name != makeMachine {
+		if call.Method != nil && !b.mayMatter(call) {
+			return b.in.Skip(call)
+		}
 		return nil
 	}
 	b.reached[call.Site.Node] = true
@@ -34,6 +46,30 @@ func (b *Builder) Call(call *interp.Call) interp.Value {
 	}
 	receiver.made = true
 	return &interp.Unknown{}
+}
+
+// mayMatter keeps a run out of the rest of the program: a constructor that
+// builds a machine also reads configuration, opens files and more.
+func (b *Builder) mayMatter(call *interp.Call) bool {
+	if b.leads[call.Name] || b.builders[call.Method.Method] {
+		return true
+	}
+	for _, value := range append([]interp.Value{call.Receiver}, call.Args...) {
+		switch value := value.(type) {
+		case *version, *interp.Collection, *interp.Function:
+			return true
+		case interp.Constant:
+			if value.Enum.IsEnum() || call.Method.Class.File == call.Site.File {
+				return true
+			}
+		}
+	}
+	if _, vague := call.Receiver.(*interp.Unknown); vague {
+		return false
+	}
+	result := call.Method.Result
+	plain := result.Dims == 0 && (syntax.IsPrimitive(result.Name) || result.Name == "String")
+	return !plain || call.Method.Class.File == call.Site.File && (call.Method.Static || b.files[call.Site.File])
 }
 
 // versionOf returns the factory that a call is made on, or nil if it is none.

@@ -34,6 +34,16 @@ func (s *Set) Describe() (described []fsm.Handler) {
 		summary.Calls, summary.Sends = o.calls, o.sends
 		described = append(described, summary)
 	}
+	for _, handler := range s.all {
+		for _, field := range handler.modes {
+			for _, state := range handler.entered {
+				if s.setOnEntry[field] == nil {
+					s.setOnEntry[field] = map[string]bool{}
+				}
+				s.setOnEntry[field][state] = true
+			}
+		}
+	}
 	return described
 }
 
@@ -77,28 +87,4 @@ func (h *Handler) bodies() (bodies []syntax.Node) {
 		}
 	}
 	return bodies
-}
-
-// isLogCall reports whether a node is a call on a logger or on a standard stream.
-func isLogCall(node syntax.Node) bool {
-	call, ok := node.(*syntax.Call)
-	if !ok {
-		return false
-	}
-	switch receiver := call.X.(type) {
-	case *syntax.Name:
-		return isLogger(receiver.Name)
-	case *syntax.Select:
-		class, ok := receiver.X.(*syntax.Name)
-		return isLogger(receiver.Name) || ok && class.Name == "System"
-	}
-	return false
-}
-
-func isLogger(name string) bool {
-	switch name {
-	case "LOG", "Log", "log", "LOGGER", "Logger", "logger":
-		return true
-	}
-	return false
 }

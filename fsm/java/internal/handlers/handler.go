@@ -19,6 +19,8 @@ type Handler struct {
 	Code symbols.Place
 
 	class    *symbols.Class // nil for a lambda or a method
+	entered  []string
+	modes    []*syntax.Var // the fields of the operand that it sets to a constant
 	variants []*Variant
 	byKey    map[string]*Variant
 }
@@ -38,9 +40,11 @@ type Set struct {
 	operand, states *symbols.Class
 	events          *symbols.Class
 
-	all    []*Handler
-	byCode map[identity]*Handler
-	taken  map[string]bool
+	all         []*Handler
+	byCode      map[identity]*Handler
+	taken       map[string]bool
+	dispatchers map[*syntax.Method]bool
+	setOnEntry  map[*syntax.Var]map[string]bool // states, by field
 }
 
 // An identity is a declaration or, without one, a name.
@@ -51,7 +55,11 @@ type identity struct {
 
 // NewSet returns an empty set for a machine. Each of its classes may be nil.
 func NewSet(in *interp.Interpreter, operand, states, events *symbols.Class) *Set {
-	return &Set{in: in, operand: operand, states: states, events: events, byCode: map[identity]*Handler{}, taken: map[string]bool{}}
+	return &Set{
+		in: in, operand: operand, states: states, events: events,
+		byCode: map[identity]*Handler{}, taken: map[string]bool{},
+		dispatchers: map[*syntax.Method]bool{}, setOnEntry: map[*syntax.Var]map[string]bool{},
+	}
 }
 
 // Files returns the files that declare the handlers, with repeats.

@@ -30,8 +30,6 @@ type run struct {
 
 // follow returns what the handler returns; nil if it could not be followed to its end.
 func (r *run) follow(handler interp.Value) (result interp.Value) {
-	r.in.IsState = func(enum *symbols.Class) bool { return r.states != nil && enum.Same(r.states) }
-	defer func() { r.in.IsState = nil }()
 	if err := r.in.Try(r, limits, func() { result = r.start(handler) }); err != nil {
 		return nil
 	}
@@ -97,10 +95,18 @@ func (r *run) Call(call *interp.Call) interp.Value {
 	if r.observer != nil {
 		return r.observer.call(call)
 	}
-	if call.Name == "handle" || isLogCall(call.Site.Node) {
+	if call.Name == "handle" && len(call.Args) == 1 {
 		return &interp.Unknown{}
 	}
-	return nil
+	return r.skipIrrelevant(call)
+}
+
+// skipIrrelevant returns nil for a call that the interpreter should carry out.
+func (r *run) skipIrrelevant(call *interp.Call) interp.Value {
+	if call.Method == nil || r.worthFollowing(call) {
+		return nil
+	}
+	return r.in.Skip(call)
 }
 
 // isOwnMachine reports whether a call is on a field of the operand that holds this machine.
@@ -124,7 +130,40 @@ func given(enum *symbols.Class, name string) interp.Value {
 	return interp.Constant{Enum: enum, Name: name, Given: true}
 }
 
-func (r *run) Stored(_ interp.Variable, value interp.Value) interp.Value { return value }
+func (r *run) Ignores(call *syntax.Call) bool { return syntax.IsLogCall(call) }
+
+// Stored notes the flags and modes that a handler sets.
+func (r *run) Stored(variable interp.Variable, value interp.Value) interp.Value {
+	if r.observer != nil && variable.IsField && r.operandObject != nil && r.operandObject.Class.Is(variable.Class) {
+		switch interp.Alternatives(value)[0].(type) {
+		case interp.Constant, interp.Bool:
+			if handler := r.observer.handler; !slices.Contains(handler.modes, variable.Decl) {
+				handler.modes = append(handler.modes, variable.Decl)
+			}
+		}
+	}
+	return value
+}
+
+func (r *run) EnumMirrorsGiven(enum *symbols.Class) bool {
+	return r.states != nil && enum.Same(r.states)
+}
+
+// FieldMirrorsGiven holds for a flag or a mode that is set on the way into the
+// current state: to test it is to test the state.
+func (r *run) FieldMirrorsGiven(field *symbols.Field) bool {
+	if r.setOnEntry[field.Var] == nil {
+		return false
+	}
+	r.consulted.state = r.state
+	return r.setOnEntry[field.Var][r.state]
+}
+
+// Enters records that a handler runs on the way into a state, and into no
+// other. It takes effect after [Set.Describe].
+func (s *Set) Enters(handler *Handler, state string) {
+	handler.entered = append(handler.entered, state)
+}
 
 func (r *run) Discarded(symbols.Place, interp.Value) {}
 
@@ -134,7 +173,7 @@ type returned struct {
 }
 
 // Returns gives the states that a handler is sure to be able to return when
-// it runs in the given state on the given event.
+// it runs in the given state on the given event. It comes after [Set.Describe].
 func (s *Set) Returns(variant *Variant, state, event string) (returns []fsm.Return) {
 	for _, found := range s.returned(variant, situation{state, event}) {
 		returns = append(returns, fsm.Return{State: found.state, Pos: found.by.Position()})

@@ -35,20 +35,18 @@ type callKey struct {
 }
 
 func (o *observer) call(call *interp.Call) interp.Value {
-	if isLogCall(call.Site.Node) {
-		return &interp.Unknown{}
-	}
 	if o.muted {
-		return nil
+		return o.skipIrrelevant(call)
 	}
 	o.noteCall(call)
-	dispatches := isDispatch(call.Name)
-	if call.Name == "handle" || call.Name == "doTransition" || !o.in.WillFollow(call) {
-		if dispatches && o.noteSends(call) {
+	sends := isDispatch(call.Name)
+	if call.Name == "handle" || call.Name == "doTransition" || !o.in.WillFollow(call) || !o.worthFollowing(call) {
+		// What the receiver does with an event is its own machine's business.
+		if sends && o.noteSends(call) || call.Name == "handle" && call.Method != nil && len(call.Args) == 1 {
 			return &interp.Unknown{}
 		}
-		if call.Name != "handle" {
-			return nil
+		if !o.in.WillFollow(call) || !o.worthFollowing(call) {
+			return o.skipIrrelevant(call)
 		}
 	}
 	key, repeatable := o.keyOf(call)
@@ -57,10 +55,10 @@ func (o *observer) call(call *interp.Call) interp.Value {
 	}
 	before := o.sent
 	result := o.in.Follow(call)
-	if dispatches && o.sent == before {
+	if sends && o.sent == before {
 		o.noteSends(call)
 	}
-	if _, vague := result.(*interp.Unknown); repeatable && vague && !dispatches {
+	if _, vague := result.(*interp.Unknown); repeatable && vague && !sends {
 		o.followed[key] = result
 	}
 	return result
@@ -190,6 +188,9 @@ func (o *observer) typesOf(event *interp.Object) (types []interp.Constant) {
 		if len(getter.Params) == 0 && getter.Body != nil {
 			collect(o.in.Invoke(event, getter, nil), func(*symbols.Class) bool { return true })
 			o.in.Resume()
+			if len(types) > 1 && !slices.ContainsFunc(event.Args, isChoice) {
+				return nil // it computes its type from data
+			}
 			return types
 		}
 	}
@@ -201,3 +202,5 @@ func (o *observer) typesOf(event *interp.Object) (types []interp.Constant) {
 	}
 	return types
 }
+
+func isChoice(value interp.Value) bool { return len(interp.Alternatives(value)) > 1 }

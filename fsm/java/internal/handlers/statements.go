@@ -97,13 +97,13 @@ func (f *flattener) try(n *syntax.Try) {
 func onlyLogs(node syntax.Node) bool {
 	switch n := node.(type) {
 	case *syntax.ExprStatement:
-		return isLogCall(n.X)
+		return syntax.IsLogCall(n.X)
 	case *syntax.Block:
 		return len(n.Statements) > 0 && !slices.ContainsFunc(n.Statements, func(statement syntax.Node) bool { return !onlyLogs(statement) })
 	case *syntax.If:
-		return isLogCall(n.Cond) && n.Else == nil || onlyLogs(n.Then) && (n.Else == nil || onlyLogs(n.Else))
+		return syntax.IsLogCall(n.Cond) && n.Else == nil || onlyLogs(n.Then) && (n.Else == nil || onlyLogs(n.Else))
 	}
-	return isLogCall(node)
+	return syntax.IsLogCall(node)
 }
 
 func (f *flattener) add(span syntax.Span) {

@@ -18,6 +18,9 @@ type Call struct {
 }
 
 func (in *Interpreter) call(n *syntax.Call) Value {
+	if in.hooks.Ignores(n) {
+		return unknown
+	}
 	call := &Call{Site: in.place(n), Name: n.Name}
 	if n.X != nil {
 		call.Receiver = in.eval(n.X)

@@ -58,7 +58,7 @@ func (in *Interpreter) equalAlternatives(a, b Value) Value {
 
 func (in *Interpreter) mayMirrorGiven(value Value) bool {
 	constant, ok := value.(Constant)
-	return ok && (constant.Given || in.IsState != nil && in.IsState(constant.Enum))
+	return ok && (constant.Given || in.hooks.EnumMirrorsGiven(constant.Enum))
 }
 
 func not(truth Value) Value {

@@ -35,12 +35,19 @@ type Limits struct {
 
 // Hooks let a client see and take over parts of a run.
 type Hooks interface {
+	// Ignores reports whether a call can be passed over with all that is in it.
+	Ignores(call *syntax.Call) bool
 	// Call may carry out a call in place of the interpreter; else it returns nil.
 	Call(call *Call) Value
 	// Stored is told of a value that goes into a variable, and returns the one to store.
 	Stored(variable Variable, value Value) Value
 	// Discarded is told of the value of an expression statement.
 	Discarded(statement symbols.Place, value Value)
+	// EnumMirrorsGiven reports whether an unknown value of an enum may go with
+	// a given value, which makes a test of it doubtful.
+	EnumMirrorsGiven(enum *symbols.Class) bool
+	// FieldMirrorsGiven is the same for a field of an opaque object.
+	FieldMirrorsGiven(field *symbols.Field) bool
 }
 
 // A Variable is a field or a local variable.
@@ -52,10 +59,6 @@ type Variable struct {
 
 // An Interpreter holds the static state of the classes that its runs have touched.
 type Interpreter struct {
-	// IsState reports whether values of an enum may mirror a given value, which
-	// makes comparing them doubtful. It may be nil.
-	IsState func(enum *symbols.Class) bool
-
 	hooks       Hooks
 	limits      Limits
 	statics     map[*syntax.Var]*cell

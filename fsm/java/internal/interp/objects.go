@@ -179,9 +179,10 @@ func (in *Interpreter) statically(initialize func()) {
 }
 
 // staticCell evaluates a static field when it is first needed. A static block
-// may change any field, so a class that has one is initialized as a whole.
+// may set a field or fill a container, so their class is initialized as a whole.
 func (in *Interpreter) staticCell(field *symbols.Field) *cell {
-	if in.statics[field.Var] == nil && slices.ContainsFunc(field.Class.Decl.Members, isStaticBlock) {
+	settled := field.Final && field.Init != nil && !isCollectionType(field.Type) && len(field.Type.Args) == 0
+	if in.statics[field.Var] == nil && !settled && slices.ContainsFunc(field.Class.Decl.Members, isStaticBlock) {
 		in.Initialize(field.Class)
 	}
 	if in.statics[field.Var] == nil {
@@ -236,9 +237,13 @@ func (in *Interpreter) objectOf(value Value) *Object {
 }
 
 func (in *Interpreter) read(holder Value, field *symbols.Field) Value {
+	if field.Static && !field.Final && field.Type.Dims == 0 && syntax.IsPrimitive(field.Type.Name) {
+		return unknown
+	}
 	source := in.fieldCell(holder, field)
 	if source == nil {
-		return &Unknown{Type: TypeRef{field.Type, field.Class}, Owner: in.objectOf(holder), Doubtful: dependsOnGiven(holder)}
+		inDoubt := dependsOnGiven(holder) || in.hooks.FieldMirrorsGiven(field)
+		return &Unknown{Type: TypeRef{field.Type, field.Class}, Owner: in.objectOf(holder), Doubtful: inDoubt}
 	}
 	switch source.value.(type) {
 	case Bool, Int, String, Null:

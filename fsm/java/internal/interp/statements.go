@@ -233,8 +233,8 @@ func (in *Interpreter) switchBlock(n *syntax.Switch) Value {
 
 func (in *Interpreter) isDoubtfulSubject(subject Value) bool {
 	for _, value := range Alternatives(subject) {
-		if vague, ok := value.(*Unknown); ok && in.IsState != nil {
-			if class := vague.Type.Class(); class != nil && in.IsState(class) {
+		if vague, ok := value.(*Unknown); ok {
+			if class := vague.Type.Class(); class != nil && in.hooks.EnumMirrorsGiven(class) {
 				return true
 			}
 		}

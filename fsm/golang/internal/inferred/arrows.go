@@ -22,12 +22,17 @@ func fromFlow(pkg *code.Package, result *flow.Result, place func(flow.Change) (t
 		if c, ok := state.Object.(*types.Const); ok && d.enum == nil && code.IsEnum(c.Type()) {
 			d.enum = code.TypeName(c.Type())
 		}
-		if slices.Contains(result.Initial, state) {
+	}
+	for _, state := range states {
+		if slices.Contains(result.Initial, state) && (d.enum == nil || !isPlaceholder(state)) {
 			d.initial = append(d.initial, stateName(state))
 		}
 	}
 	var arrows []arrow
 	for _, change := range result.Changes {
+		if d.enum != nil && (isPlaceholder(change.From) || isPlaceholder(change.To)) {
+			continue
+		}
 		site, events := place(change)
 		for _, e := range events {
 			arrows = append(arrows, arrow{stateName(change.From), stateName(change.To), e, site, change.Guarded})
@@ -60,6 +65,11 @@ func mergeSources(arrows []arrow, states int) []arrow {
 		return []arrow{a}
 	}
 	return merged
+}
+
+// isPlaceholder reports whether a value is one such as State(-1), which stands for no state.
+func isPlaceholder(state *flow.State) bool {
+	return state != nil && state.Object == nil && state.Value.Kind() == constant.Int && constant.Sign(state.Value) < 0
 }
 
 func stateName(state *flow.State) string {

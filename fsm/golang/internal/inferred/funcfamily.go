@@ -2,6 +2,7 @@ package inferred
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"iter"
 	"slices"
@@ -19,7 +20,7 @@ func (f *funcFamily) findStates() {
 		return
 	}
 	for _, fn := range f.pkg.Funcs() {
-		if fn.Object == nil || !f.fits(fn) && !f.isFactory(fn) {
+		if fn.Object == nil || f.pkg.InTest(fn.Object.Pos()) != f.pkg.InTest(f.declaration()) || !f.fits(fn) && !f.isFactory(fn) {
 			continue
 		}
 		uses := f.pkg.Uses(fn.Object)
@@ -37,6 +38,13 @@ func (f *funcFamily) findStates() {
 			}
 		}
 	}
+}
+
+func (f *funcFamily) declaration() token.Pos {
+	if f.cell != nil {
+		return f.cell.Pos()
+	}
+	return f.returned.Pos()
 }
 
 func (f *funcFamily) isCellCalled() bool {

@@ -72,7 +72,7 @@ func successorMachine(pkg *code.Package, fn *code.Func, state *types.Var) *draft
 	}
 	result := flow.Analyze(pkg, flow.Domain{Cells: []*types.Var{state}, Type: state.Type(), Entries: []flow.Entry{{Signature: fn.Signature, Body: fn.Body}}})
 	d := constantDraft(pkg, result, false)
-	if s := d.shape(); result.Arithmetic || s.guardedSources < 2 || !s.onward || s.selective < 2 {
+	if s := d.shape(); result.Arithmetic || s.guardedSources < 2 || !s.onward || s.selective < 1 {
 		return nil
 	}
 	return d
@@ -131,7 +131,8 @@ func validatedStates(pkg *code.Package, fn *code.Func, t types.Type) []*types.Co
 
 // reconcile reports a machine once where a function decides the changes of a
 // variable. The function stands for both if it accounts for most of them, and
-// the variable's other writes are then its outside entries.
+// the variable's other writes are then its outside entries. A variable that only
+// ever takes the function's result has the better name, and stays.
 func reconcile(variables, functions []*draft) []*draft {
 	var kept []*draft
 	for _, function := range functions {
@@ -144,8 +145,9 @@ func reconcile(variables, functions []*draft) []*draft {
 			if shared == 0 {
 				return false
 			}
-			if shared < len(others) {
-				isPart = isPart || slices.ContainsFunc(variable.arrows, func(a arrow) bool { return a.site == function.arrows[0].site })
+			computes := slices.ContainsFunc(variable.arrows, func(a arrow) bool { return a.site == function.arrows[0].site })
+			if shared < len(others) || computes && len(others) == 0 {
+				isPart = isPart || computes
 				return false
 			}
 			function.initial = unique(append(function.initial, variable.initial...))

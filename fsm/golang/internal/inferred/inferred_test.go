@@ -40,7 +40,9 @@ type Phase string
 const (Pending Phase = "Pending"; Running Phase = "Running"; Done Phase = "Done"; Failed Phase = "Failed")
 func (p Phase) IsFinal() bool { return p == Done || p == Failed }
 type Job struct{ Phase Phase }
-func (j *Job) GetPhase() Phase { return j.Phase }`
+func (j *Job) GetPhase() Phase { return j.Phase }
+type State[E any] interface{ Process(E) Step[E] }
+type Step[E any] struct{ NextState State[E] }`
 
 type sampleImporter struct{}
 
@@ -54,10 +56,14 @@ func (sampleImporter) Import(path string) (*types.Package, error) {
 	return standard.Import(path)
 }
 
-// check type-checks a source text as far as it can be.
-func check(path, source string) *analysis.Pass {
-	file, _ := parser.ParseFile(fset, "sample.go", source, parser.SkipObjectResolution|parser.AllErrors)
-	pass := &analysis.Pass{Fset: fset, Files: []*ast.File{file}, TypesInfo: &types.Info{
+// check type-checks a source text, and that of its test if given, as far as they can be.
+func check(path string, sources ...string) *analysis.Pass {
+	var files []*ast.File
+	for i, source := range sources {
+		file, _ := parser.ParseFile(fset, []string{"sample.go", "sample_test.go"}[i], source, parser.SkipObjectResolution|parser.AllErrors)
+		files = append(files, file)
+	}
+	pass := &analysis.Pass{Fset: fset, Files: files, TypesInfo: &types.Info{
 		Types:      map[ast.Expr]types.TypeAndValue{},
 		Defs:       map[*ast.Ident]types.Object{},
 		Uses:       map[*ast.Ident]types.Object{},

@@ -71,6 +71,13 @@ func TestDeclaredMachineGoverns(t *testing.T) {
 	}
 }
 
+func TestTestsAreNoPartOfTheMachine(t *testing.T) {
+	const test = "package p\nfunc arrange(d *Door, s State) { d.state = Shut; d.state = s }"
+	if got, want := inferred.Machines(check("example.com/sample", door, test), nil), extract(door); !reflect.DeepEqual(got, want) {
+		t.Errorf("got\n%swant\n%s", describe(got), describe(want))
+	}
+}
+
 // TestDamagedSource drops and swaps pieces of every sample. Whatever is then
 // found must be well formed, and the same in each run.
 func TestDamagedSource(t *testing.T) {

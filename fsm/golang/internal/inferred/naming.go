@@ -1,6 +1,7 @@
 package inferred
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ var (
 
 func namingOf(v *types.Var, owner *types.TypeName) naming {
 	strength := wordNaming(v.Name())
-	if name := code.TypeName(v.Type()); name != nil {
+	if name := code.TypeName(cmp.Or(code.Element(v.Type()), v.Type())); name != nil {
 		strength = max(strength, wordNaming(name.Name()))
 	}
 	// The one value in a box that is named for it: type atomicState struct{ v int32 }.

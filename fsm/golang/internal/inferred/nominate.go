@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -15,12 +16,13 @@ import (
 
 // nominees are what one cheap look at a package finds worth analysing.
 type nominees struct {
-	pkg          *code.Package
-	scalars      []*types.Var // may hold a state that is a constant
-	funcVars     []*types.Var // are assigned functions
-	funcTypes    []*types.TypeName
-	interfaces   []*types.TypeName
-	stateStructs []*types.TypeName // are named as states
+	pkg           *code.Package
+	scalars       []*types.Var // may hold a state that is a constant
+	funcVars      []*types.Var // are assigned functions
+	funcTypes     []*types.TypeName
+	interfaces    []*types.TypeName
+	interfaceVars []*types.Var      // are assigned, and have an interface of another package
+	stateStructs  []*types.TypeName // are named as states
 	// handlers holds the functions that tables list under the constants of each enum.
 	handlers map[*types.TypeName][]flow.Entry
 	// owners maps a field to the struct that declares it.
@@ -37,6 +39,9 @@ func nominate(pkg *code.Package) *nominees {
 			n.assigned(node)
 		case *ast.KeyValueExpr:
 			n.listed(node.Key, node.Value)
+			if key, ok := node.Key.(*ast.Ident); ok && strings.HasPrefix(key.Name, "Next") {
+				n.written(key)
+			}
 		case *ast.CallExpr:
 			n.called(node)
 		case *ast.SwitchStmt:
@@ -59,9 +64,21 @@ func (n *nominees) assigned(assign *ast.AssignStmt) {
 		}
 		if element, ok := target.(*ast.IndexExpr); ok {
 			n.listed(element.Index, assign.Rhs[i])
+			n.elementWritten(element.X)
 		} else if v := n.pkg.Var(target); v != nil && !code.IsLocal(v) && v.Pkg() == n.pkg.Types && n.mayNameFunc(assign.Rhs[i], v) {
 			n.add(&n.funcVars, v, target)
 		}
+	}
+}
+
+// elementWritten nominates a field or global that holds a state for each key.
+func (n *nominees) elementWritten(container ast.Expr) {
+	v := n.pkg.Var(container)
+	if v == nil || code.IsLocal(v) {
+		return
+	}
+	if t := code.Element(v.Type()); t != nil && code.IsEnum(t) && namingOf(v, nil) != unnamed {
+		n.add(&n.scalars, v, container)
 	}
 }
 
@@ -108,7 +125,10 @@ func (n *nominees) written(target ast.Expr) {
 		return
 	}
 	n.judged[v] = true
-	if canHoldConstant(v.Type()) && namingOf(v, n.ownerOf(target)) != unnamed {
+	if name := code.TypeName(v.Type()); name != nil && name.Pkg() != n.pkg.Types && types.IsInterface(name.Type()) && wordNaming(name.Name()) == namedState {
+		n.interfaces = unique(append(n.interfaces, name))
+		n.add(&n.interfaceVars, v, target)
+	} else if canHoldConstant(v.Type()) && namingOf(v, n.ownerOf(target)) != unnamed {
 		n.add(&n.scalars, v, target)
 	}
 }

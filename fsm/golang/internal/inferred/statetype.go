@@ -20,14 +20,14 @@ func stateTypeMachines(pkg *code.Package, nominated *nominees) []*draft {
 		if !code.HasWord(name.Name(), slices.Concat(stateWords, progressWords)...) && !nominated.hasNamedImplementers(name) {
 			continue
 		}
-		if d := stateTypeMachine(pkg, name); d != nil {
+		if d := stateTypeMachine(pkg, name, nominated); d != nil {
 			drafts = append(drafts, d)
 		}
 	}
 	return drafts
 }
 
-func stateTypeMachine(pkg *code.Package, name *types.TypeName) *draft {
+func stateTypeMachine(pkg *code.Package, name *types.TypeName, nominated *nominees) *draft {
 	domain := flow.Domain{Type: name.Type(), Kinds: map[*types.TypeName]bool{}, Holders: map[*types.Var]*types.TypeName{}}
 	kinds := implementers(pkg, name)
 	for _, kind := range kinds {
@@ -36,7 +36,7 @@ func stateTypeMachine(pkg *code.Package, name *types.TypeName) *draft {
 	if len(kinds) < 2 {
 		return nil
 	}
-	owner := addVariables(pkg, &domain)
+	owner := addVariables(pkg, &domain, nominated)
 	// A type that holds the state and forwards to it is no state itself.
 	kinds = slices.DeleteFunc(kinds, func(kind *types.TypeName) bool { return kind == owner || !isMade(pkg, kind, kinds) })
 	if len(kinds) < 2 {
@@ -62,6 +62,9 @@ func stateTypeMachine(pkg *code.Package, name *types.TypeName) *draft {
 		return nil
 	}
 	d.name, d.style, d.pos = name.Name(), fsm.StateType, name.Pos()
+	if name.Pkg() != pkg.Types {
+		d.name, d.pos = pkg.Types.Name()+"."+name.Name(), kinds[0].Pos()
+	}
 	if owner != nil {
 		d.name = variableName(pkg, domain.Cells[0], owner)
 	}
@@ -92,7 +95,7 @@ func implementers(pkg *code.Package, name *types.TypeName) []*types.TypeName {
 	var kinds []*types.TypeName
 	for _, id := range pkg.Types.Scope().Names() {
 		kind, ok := pkg.Types.Scope().Lookup(id).(*types.TypeName)
-		if ok && implements(kind, name) {
+		if ok && implements(kind, name) && pkg.InTest(kind.Pos()) == pkg.InTest(name.Pos()) {
 			kinds = append(kinds, kind)
 		}
 	}
@@ -145,7 +148,7 @@ func isElement(literal inspector.Cursor) bool {
 // addVariables sorts the fields and globals of the interface's type into those
 // that always hold one state and those that hold the current one. It returns
 // the struct of the first of the latter.
-func addVariables(pkg *code.Package, domain *flow.Domain) (owner *types.TypeName) {
+func addVariables(pkg *code.Package, domain *flow.Domain, nominated *nominees) (owner *types.TypeName) {
 	var successors []*types.Var // as in: return Step{Next: closed{}}
 	owners := map[*types.Var]*types.TypeName{}
 	consider := func(v *types.Var, in *types.TypeName) {
@@ -172,6 +175,11 @@ func addVariables(pkg *code.Package, domain *flow.Domain) (owner *types.TypeName
 					consider(field, object)
 				}
 			}
+		}
+	}
+	for _, v := range nominated.interfaceVars {
+		if v.Pkg() != pkg.Types {
+			consider(v, nominated.owners[v])
 		}
 	}
 	// A field of a state is the current state only if the machine's own type forwards to it.

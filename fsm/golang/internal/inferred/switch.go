@@ -46,7 +46,12 @@ func variableMachine(pkg *code.Package, v *types.Var, nominated *nominees) *draf
 	if code.IsLocal(v) && !isWrittenRepeatedly(pkg, v) {
 		return nil
 	}
-	result := flow.Analyze(pkg, flow.Domain{Cells: []*types.Var{v}, Owner: owner, Type: v.Type(), Entries: nominated.handlers[code.TypeName(v.Type())]})
+	domain := flow.Domain{Cells: []*types.Var{v}, Owner: owner, Type: v.Type()}
+	if element := code.Element(v.Type()); element != nil {
+		domain.Keyed, domain.Owner, domain.Type = true, nil, element
+	}
+	domain.Entries = nominated.handlers[code.TypeName(domain.Type)]
+	result := flow.Analyze(pkg, domain)
 	d := constantDraft(pkg, result, true)
 	d.takeInitializers(pkg)
 	strength := namingOf(v, owner)
@@ -102,16 +107,26 @@ func isLifecycle(pkg *code.Package, d *draft, v *types.Var, strength naming, res
 	if strength != namedState {
 		least = 4
 	}
+	if v.Pkg() != pkg.Types {
+		least += 2 // most such fields are reports, filled in for a client
+	}
 	hasLiteral := slices.ContainsFunc(result.States, func(s *flow.State) bool { return s.Object == nil })
 	handlers := groupBy(d.arrows, func(a arrow) *code.Func { return pkg.FuncAt(a.site) })
-	return !code.IsLocal(v) && v.Pkg() == pkg.Types && wordNaming(v.Name()) != unnamed && !hasLiteral && !result.Arithmetic &&
+	return !code.IsLocal(v) && wordNaming(v.Name()) != unnamed && !hasLiteral && !result.Arithmetic &&
 		d.shape().targets >= least && len(handlers) >= least && max(len(result.Tests), comparisons(pkg, v)) >= least-2
 }
 
+// comparisons counts the places that test a variable, or take a copy to test.
 func comparisons(pkg *code.Package, v *types.Var) int {
 	n := 0
 	for _, use := range pkg.Uses(v) {
-		if kind := pkg.Reference(use).ParentEdgeKind(); kind == edge.BinaryExpr_X || kind == edge.BinaryExpr_Y {
+		switch reference := pkg.Reference(use); reference.ParentEdgeKind() {
+		case edge.BinaryExpr_X, edge.BinaryExpr_Y, edge.SwitchStmt_Tag:
+			n++
+		case edge.AssignStmt_Rhs:
+			if reference.Parent().Node().(*ast.AssignStmt).Tok != token.DEFINE {
+				continue
+			}
 			n++
 		}
 	}
@@ -158,12 +173,15 @@ func constantDraft(pkg *code.Package, result *flow.Result, namesFunction bool) *
 		return found[pos]
 	}
 	d := fromFlow(pkg, result, func(change flow.Change) (token.Pos, []event) {
-		for _, pos := range []token.Pos{change.Site, change.Caller} {
-			if events := around(pos); events != nil {
-				return change.Site, events
-			}
+		if events := around(change.Site); events != nil {
+			return change.Site, events
 		}
-		if fn := pkg.FuncAt(change.Site); fn != nil && namesFunction {
+		// A function that is the body of a case, moved out, has that case's event.
+		fn := pkg.FuncAt(change.Site)
+		if events := around(change.Caller); events != nil && fn != nil && len(pkg.Callers(fn)) == 1 {
+			return change.Site, events
+		}
+		if fn != nil && namesFunction {
 			return change.Site, []event{{name: fn.Name}}
 		}
 		return change.Site, []event{{}}

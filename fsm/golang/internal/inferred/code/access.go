@@ -85,6 +85,12 @@ func (p *Package) MayWrite(id inspector.Cursor) bool {
 	return false
 }
 
+// IsElementAssigned reports whether the use of a variable is the m of m[key] = value.
+func (p *Package) IsElementAssigned(id inspector.Cursor) bool {
+	reference := p.Reference(id)
+	return reference.ParentEdgeKind() == edge.IndexExpr_X && reference.Parent().ParentEdgeKind() == edge.AssignStmt_Lhs
+}
+
 // HasPointerReceiver reports whether a function is a method of a pointer type.
 func HasPointerReceiver(fn *types.Func) bool {
 	recv := fn.Signature().Recv()

@@ -179,8 +179,25 @@ func (p *Package) indexUses() {
 	}
 	p.callers = map[*Func][]*Func{}
 	p.uses, p.dispatched = map[types.Object][]inspector.Cursor{}, map[string]bool{}
-	for at := range p.Root.Preorder((*ast.Ident)(nil)) {
-		switch object := p.Info.Uses[at.Node().(*ast.Ident)].(type) {
+	for file := range p.Root.Children() {
+		p.indexFile(file, p.InTest(file.Node().Pos()))
+	}
+}
+
+// InTest reports whether a position is in a test file.
+func (p *Package) InTest(pos token.Pos) bool {
+	file := p.Fset.File(pos)
+	return file != nil && strings.HasSuffix(file.Name(), "_test.go")
+}
+
+func (p *Package) indexFile(file inspector.Cursor, isTest bool) {
+	for at := range file.Preorder((*ast.Ident)(nil)) {
+		object := p.Info.Uses[at.Node().(*ast.Ident)]
+		// Tests put objects in any state they like, which is no part of the machine.
+		if isTest && object != nil && !p.InTest(object.Pos()) {
+			continue
+		}
+		switch object := object.(type) {
 		case *types.Func:
 			if object.Pkg() != p.Types && !strings.HasPrefix(object.Name(), "Get") {
 				continue

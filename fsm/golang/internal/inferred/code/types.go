@@ -19,6 +19,19 @@ func TypeName(t types.Type) *types.TypeName {
 	return nil
 }
 
+// Element returns the type of a map's, slice's or array's elements, or nil.
+func Element(t types.Type) types.Type {
+	switch t := t.Underlying().(type) {
+	case *types.Map:
+		return t.Elem()
+	case *types.Slice:
+		return t.Elem()
+	case *types.Array:
+		return t.Elem()
+	}
+	return nil
+}
+
 // IsLocal reports whether a variable is declared in a function or its signature.
 func IsLocal(v *types.Var) bool {
 	return !v.IsField() && (v.Pkg() == nil || v.Parent() != v.Pkg().Scope())
@@ -32,6 +45,9 @@ func IsAbstract(fn *types.Func) bool {
 
 // IsScalar reports whether a type is an integer or a string, named or not.
 func IsScalar(t types.Type) bool { return hasInfo(t, types.IsInteger|types.IsString) }
+
+// IsInteger reports whether a type is an integer, named or not.
+func IsInteger(t types.Type) bool { return hasInfo(t, types.IsInteger) }
 
 // IsBool reports whether a type is a boolean.
 func IsBool(t types.Type) bool { return hasInfo(t, types.IsBoolean) }

@@ -42,6 +42,7 @@ type analysis struct {
 	byValue   map[constant.Value]*State // in front of constants; equal values may be different keys
 	constants map[string]*State
 	kinds     map[*types.TypeName]*State
+	sites     list[token.Pos] // of the changes of earlier rounds
 	seen      list[*State]
 	tests     map[token.Pos]bool
 	expected  map[token.Pos]*list[*State] // the states that each read is tested for
@@ -56,7 +57,7 @@ type analysis struct {
 	findings
 	frame     *frame
 	stepLimit int
-	running   map[*ast.BlockStmt]bool
+	running   map[*ast.BlockStmt]int // how many runs of each body are under way
 }
 
 type findings struct {
@@ -65,6 +66,7 @@ type findings struct {
 	guesses           list[Change] // of guessed values; Caller is the write
 	gaps              list[Gap]
 	literals          list[*ast.FuncLit]
+	cutShort          list[*code.Func] // their calls of a setter were too deep to follow
 	visited           map[*ast.BlockStmt]bool
 	invoked           map[invocation][]exit
 }
@@ -84,7 +86,7 @@ func newAnalysis(pkg *code.Package, domain Domain) *analysis {
 		kinds:      map[*types.TypeName]*State{},
 		tests:      map[token.Pos]bool{},
 		expected:   map[token.Pos]*list[*State]{},
-		running:    map[*ast.BlockStmt]bool{},
+		running:    map[*ast.BlockStmt]int{},
 	}
 	if code.IsEnum(domain.Type) {
 		a.enum = code.TypeName(domain.Type)
@@ -144,6 +146,11 @@ func (a *analysis) runRound() {
 			a.runRoot(fn.Signature, fn.Body, path{cell: cell{state: a.receiverState(fn)}})
 		}
 	}
+	for _, fn := range slices.Concat(a.cutShort.items, a.withLostWrites()) {
+		if fn != nil && !a.isRoot[fn] {
+			a.runRoot(fn.Signature, fn.Body, path{cell: cell{state: a.receiverState(fn)}})
+		}
+	}
 	for i := 0; i < len(a.literals.items); i++ {
 		literal := a.literals.items[i]
 		if signature, ok := a.pkg.TypeOf(literal).(*types.Signature); ok && !a.visited[literal.Body] {
@@ -152,11 +159,32 @@ func (a *analysis) runRound() {
 	}
 }
 
+// withLostWrites returns the functions with a write that the first round
+// reached and this one has not. Their callers seem to rule it out, but it is
+// likelier that the state changes in some way that is not seen.
+func (a *analysis) withLostWrites() []*code.Func {
+	reached := map[token.Pos]bool{}
+	for _, change := range a.changes.items {
+		reached[change.Site] = true
+	}
+	var funcs list[*code.Func]
+	for _, site := range a.sites.items {
+		// A function that only computes the state is no writer, and shows nothing when run alone.
+		if fn := a.pkg.FuncAt(site); !reached[site] && a.writers[fn] && a.Kinds == nil {
+			funcs.add(fn)
+		}
+	}
+	for _, change := range a.changes.items {
+		a.sites.add(change.Site)
+	}
+	return funcs.items
+}
+
 // runGlobals takes initial states from the initializers of package-level variables.
 func (a *analysis) runGlobals() {
 	initializers := slices.Clone(a.globals)
 	for _, cell := range a.Cells {
-		if initializer := a.pkg.Initializer(cell); initializer != nil {
+		if initializer := a.pkg.Initializer(cell); initializer != nil && !a.Keyed {
 			initializers = append(initializers, initializer)
 		}
 	}
@@ -171,9 +199,7 @@ func (a *analysis) runGlobals() {
 
 func (a *analysis) runRoot(signature *types.Signature, body *ast.BlockStmt, start path) []exit {
 	a.stepLimit = min(a.steps+maxSteps, maxTotalSteps)
-	a.running[body] = true
 	exits := a.run(start, signature, body, token.NoPos)
-	delete(a.running, body)
 	if a.exhausted() {
 		clear(a.invoked) // some of these runs were cut short
 		if !a.isShallow {
@@ -209,7 +235,7 @@ func (a *analysis) runEntry(entry Entry) {
 				if entry.In != nil {
 					e.cell = start.cell
 				}
-				a.frame = &frame{}
+				a.frame = &frame{lifetimes: &lifetimes{}}
 				a.write(e.path, v, e.at)
 				a.frame = nil
 			}
@@ -249,8 +275,8 @@ func (a *analysis) settleStates() {
 	a.zero = zero
 	isParameter := a.local && a.Cells[0].Kind() != types.LocalVar
 	isGiven := slices.ContainsFunc(a.gaps.items, func(gap Gap) bool { return gap.Kind == UnknownInitial })
-	isForeign := a.Cells[0].Pkg() != a.pkg.Types && !a.seen.has[zero]
-	if len(a.initial.items) == 0 && !isParameter && !isGiven && !isForeign {
+	isMadeElsewhere := (a.Keyed || a.Cells[0].Pkg() != a.pkg.Types) && !a.seen.has[zero]
+	if len(a.initial.items) == 0 && !isParameter && !isGiven && !isMadeElsewhere {
 		a.initial.add(zero)
 	}
 	if a.initial.has[zero] {

@@ -36,7 +36,7 @@ func (a *analysis) values(p path, sources []ast.Expr, n int) []tuple {
 	case *ast.TypeAssertExpr:
 		var tuples []tuple
 		for _, o := range a.eval(p, source.X) {
-			for _, test := range a.hasType(o.path, o.value, source.Type).outcomes() {
+			for _, test := range a.hasType(o.path, operand{source.X, o.value}, source.Type).outcomes() {
 				tuples = append(tuples, tuple{test.path, []value{o.value, test.value}})
 			}
 		}

@@ -79,7 +79,7 @@ func (a *analysis) evalReceiver(p path, receiver ast.Expr, call *ast.CallExpr, c
 func (a *analysis) apply(t tuple, call *ast.CallExpr, callee types.Object, operands []ast.Expr) []tuple {
 	fn, name := a.pkg.FuncOf(callee), code.CalledName(call)
 	// A wrapper around an atomic is read by the names of its methods: its own field is not the cell.
-	if t.at(0).kind == address && (fn == nil || !code.IsScalar(a.Cells[0].Type())) {
+	if t.at(0).kind == address && (fn == nil || !code.IsScalar(a.Type)) {
 		if outcomes, ok := a.atomic(t.path, code.AtomicOperation(name), t.values[1:], call.Pos()); ok {
 			return tuples(outcomes)
 		}
@@ -87,8 +87,14 @@ func (a *analysis) apply(t tuple, call *ast.CallExpr, callee types.Object, opera
 	if name == "Contains" && len(t.values) == 2 && t.values[0].kind == elements {
 		return tuples(a.contains(t.path, t.values[0], t.values[1]).outcomes())
 	}
-	if fn != nil && a.follows(fn, t.values) && a.frame.depth < maxDepth && !a.running[fn.Body] {
-		return a.enter(t, call, fn, operands)
+	if fn != nil && a.follows(fn, t.values) {
+		// A setter may run a callback that calls it again, which is no recursion.
+		if nested := a.running[fn.Body]; a.frame.depth < maxDepth && (nested == 0 || nested < maxNesting && slices.ContainsFunc(t.values, a.isStateValue)) {
+			return a.enter(t, call, fn, operands)
+		}
+		if a.writers[fn] && a.takesState(fn) && a.pkg.FuncAt(call.Pos()) != fn {
+			a.cutShort.add(a.pkg.FuncAt(call.Pos()))
+		}
 	}
 	return a.skip(t, call, callee)
 }
@@ -125,7 +131,7 @@ func (a *analysis) skip(t tuple, call *ast.CallExpr, callee types.Object) []tupl
 	}
 	var result value
 	switch {
-	case a.Kinds != nil && isStatic && code.IsAbstract(method) && types.Identical(method.Signature().Recv().Type(), a.Type):
+	case a.Kinds != nil && isStatic && code.IsAbstract(method) && a.isStateType(method.Signature().Recv().Type()):
 		result.kind = delegated
 	case a.Kinds == nil && len(a.Entries) > 0 && !isStatic && a.isStateType(firstType(resultType)):
 		result.kind = delegated
@@ -159,17 +165,17 @@ var registrars = []string{"on", "register", "handle", "add", "set", "subscribe",
 // blocking names the calls during which other goroutines may change the state.
 var blocking = map[string]bool{"Lock": true, "RLock": true, "Unlock": true, "RUnlock": true, "Wait": true, "Sleep": true}
 
-// maxDepth is how many calls deep the analysis goes.
-const maxDepth = 12
+const (
+	maxDepth   = 12 // how many calls deep the analysis goes
+	maxNesting = 3  // how many of them may be of one setter
+)
 
 // callLiteral runs a function literal, which sees the variables of the path.
 func (a *analysis) callLiteral(t tuple, literal *ast.FuncLit) []tuple {
 	signature, ok := a.pkg.TypeOf(literal).(*types.Signature)
-	if !ok || a.frame.depth >= maxDepth || a.running[literal.Body] {
+	if !ok || a.frame.depth >= maxDepth || a.running[literal.Body] > 0 {
 		return []tuple{{path: a.pause(t.path)}}
 	}
-	a.running[literal.Body] = true
-	defer delete(a.running, literal.Body)
 	start := t.path
 	start.variables = a.bindInputs(t.variables, signature, t.values, false)
 	var results []tuple
@@ -256,12 +262,10 @@ func (a *analysis) invoke(call invocation) []exit {
 	if exits, ok := a.invoked[call]; ok {
 		return exits
 	}
-	a.running[call.fn.Body] = true
 	var exits list[exit]
 	for _, e := range a.run(call.start, call.fn.Signature, call.fn.Body, call.caller) {
 		exits.add(exit{path: path{cell: e.cell}, results: a.withoutReadSites(e.results)})
 	}
-	delete(a.running, call.fn.Body)
 	a.invoked[call] = exits.items
 	return exits.items
 }

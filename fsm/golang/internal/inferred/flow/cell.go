@@ -11,6 +11,14 @@ import (
 )
 
 func (a *analysis) isCell(expr ast.Expr) bool {
+	if a.Keyed {
+		element, ok := ast.Unparen(expr).(*ast.IndexExpr)
+		return ok && a.namesCell(element.X)
+	}
+	return a.namesCell(expr)
+}
+
+func (a *analysis) namesCell(expr ast.Expr) bool {
 	var name string
 	switch expr := ast.Unparen(expr).(type) {
 	case *ast.Ident:
@@ -155,13 +163,16 @@ func (a *analysis) arithmetic(op token.Token, x, by value, at token.Pos) value {
 	if by.copied && (op == token.AND || op == token.OR) {
 		x, by = by, x
 	}
-	if !x.copied {
+	if !x.copied && (op != token.ADD && op != token.SUB || !a.isStateValue(x)) {
 		return value{}
 	}
 	if op == token.AND && x.isInteger() && by.isInteger() {
 		return value{kind: computed, state: a.constantState(constant.BinaryOp(x.state.Value, op, by.state.Value))}
 	}
 	isOne := by.kind == known && by.state == a.constantState(constant.MakeInt64(1))
+	if !isOne && !x.copied {
+		return value{}
+	}
 	if op != token.ADD && op != token.SUB || !isOne {
 		return value{kind: computed}
 	}
@@ -185,6 +196,7 @@ func (a *analysis) atomic(p path, operation code.Operation, operands []value, at
 	case operation == code.Store && len(operands) == 1:
 		return one(a.write(p, operands[0], at), value{}), true
 	case operation == code.Swap && len(operands) == 1:
+		p.stale = false // a test of the old value comes too late to say what the source is
 		for _, old := range a.read(p, at) {
 			outcomes = append(outcomes, outcome{a.write(old.path, operands[0], at), old.value})
 		}

@@ -148,7 +148,7 @@ func (a *analysis) learn(p path, expr ast.Expr, v value) fork {
 		case v.kind == isNil && code.IsError(variable.Type()):
 			yes.variables = a.bind(p.variables, variable.Pos(), v)
 			no.variables = a.bind(p.variables, variable.Pos(), value{kind: notNil})
-		case v.kind == known && !v.copied && v.name != nil && a.mayHoldState(variable):
+		case v.kind == known && !v.copied && (v.name != nil || a.Kinds != nil) && a.mayHoldState(variable):
 			v.guessed = true
 			yes.variables = a.bind(p.variables, variable.Pos(), v)
 		}

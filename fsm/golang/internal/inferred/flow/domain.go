@@ -17,6 +17,8 @@ import (
 type Domain struct {
 	// Cells are the variables that hold the state.
 	Cells []*types.Var
+	// Keyed says that the cell is a map or slice with a state for each key.
+	Keyed bool
 	// Owner is the struct that has the cell as a field, or nil.
 	Owner *types.TypeName
 	// Type is the type of the states.

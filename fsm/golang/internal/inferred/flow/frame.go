@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
@@ -57,6 +58,7 @@ func (f *frame) takeLabeled(keyword token.Token, label string) []path {
 type lifetimes struct {
 	start, end token.Pos
 	lastUse    map[token.Pos]token.Pos // by declaration
+	aliases    map[token.Pos]ast.Expr  // pointers that only ever stand for a field: c := s.conn
 	shared     map[token.Pos]bool      // assigned by a literal that may run at any time
 }
 
@@ -68,7 +70,7 @@ func (a *analysis) lifetimesOf(fn *code.Func) *lifetimes {
 	if l := a.lifetimes[fn]; l != nil {
 		return l
 	}
-	l := &lifetimes{fn.Body.Pos(), fn.Body.End(), map[token.Pos]token.Pos{}, map[token.Pos]bool{}}
+	l := &lifetimes{fn.Body.Pos(), fn.Body.End(), map[token.Pos]token.Pos{}, map[token.Pos]ast.Expr{}, map[token.Pos]bool{}}
 	a.lifetimes[fn] = l
 	end, backward := fn.Body.End(), token.NoPos // the last goto that jumps back
 	for at := range fn.Cursor.Preorder((*ast.Ident)(nil), (*ast.BranchStmt)(nil), (*ast.DeferStmt)(nil)) {
@@ -87,6 +89,13 @@ func (a *analysis) lifetimesOf(fn *code.Func) *lifetimes {
 				l.lastUse[v.Pos()] = end
 			case v.Pos() != node.Pos():
 				a.extendLife(l, v.Pos(), at, end)
+				if at.ParentEdgeKind() == edge.AssignStmt_Lhs {
+					delete(l.aliases, v.Pos())
+				}
+			default:
+				if _, ok := v.Type().(*types.Pointer); ok && a.isFieldPath(code.Assigned(at)) {
+					l.aliases[v.Pos()] = code.Assigned(at)
+				}
 			}
 		}
 	}
@@ -94,6 +103,20 @@ func (a *analysis) lifetimesOf(fn *code.Func) *lifetimes {
 		l.lastUse[declared] = max(last, backward)
 	}
 	return l
+}
+
+// isFieldPath reports whether an expression has the form x.f or x.f.g.
+func (a *analysis) isFieldPath(expr ast.Expr) bool {
+	selector, ok := expr.(*ast.SelectorExpr)
+	if !ok {
+		return false
+	}
+	root, ok := selector.X.(*ast.Ident)
+	if !ok {
+		return a.isFieldPath(selector.X)
+	}
+	v := a.pkg.Var(root)
+	return v != nil && v.Pos() < expr.Pos()
 }
 
 // extendLife keeps a variable up to a use, and through the loops, literals and defers around that use.
@@ -131,7 +154,11 @@ func (a *analysis) run(p path, signature *types.Signature, body *ast.BlockStmt, 
 	if outer != nil {
 		a.frame.depth = outer.depth + 1
 	}
-	defer func() { a.frame = outer }()
+	a.running[body]++
+	defer func() {
+		a.frame = outer
+		a.running[body]--
+	}()
 	for _, p := range a.block([]path{p}, body.List) {
 		a.leave(p, &ast.ReturnStmt{Return: body.Rbrace})
 	}

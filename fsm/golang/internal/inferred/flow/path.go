@@ -44,7 +44,14 @@ func (a *analysis) subjectOf(expr ast.Expr) subject {
 	}
 	switch expr := a.pkg.Unconvert(expr).(type) {
 	case *ast.Ident:
-		return subject{root: a.pkg.Var(expr)}
+		v := a.pkg.Var(expr)
+		// An alias is defined in terms of earlier variables only, so this ends.
+		if v != nil && expr.Pos() != v.Pos() {
+			if field := a.frame.aliases[v.Pos()]; field != nil && field.End() <= expr.Pos() {
+				return a.subjectOf(field)
+			}
+		}
+		return subject{root: v}
 	case *ast.StarExpr:
 		return a.subjectOf(expr.X)
 	case *ast.UnaryExpr:
@@ -80,11 +87,12 @@ func (s subject) rebase(from, onto subject) (subject, bool) {
 // focus turns a path to the object whose cell an expression names. Only one
 // object is tracked at a time: a test of a.state says nothing about b.state.
 func (a *analysis) focus(p path, expr ast.Expr) path {
-	selector, ok := ast.Unparen(expr).(*ast.SelectorExpr)
-	if !ok || a.Kinds != nil {
+	if selector, ok := ast.Unparen(expr).(*ast.SelectorExpr); ok && a.Kinds == nil {
+		expr = selector.X
+	} else if !a.Keyed {
 		return p
 	}
-	s := a.subjectOf(selector.X)
+	s := a.subjectOf(expr)
 	if p.subject.root != nil && p.subject != s {
 		p.cell = cell{}
 	}
@@ -116,7 +124,7 @@ func (a *analysis) merge(paths []path, at token.Pos) []path {
 	if variants > maxVariants+4*len(a.alphabet) {
 		for i := range paths {
 			paths[i].variables = a.filter(paths[i].variables, func(b *binding) bool {
-				return b.value.kind == address || b.value.kind == closure || a.isStateValue(b.value)
+				return b.value.kind == isNil || b.value.kind == notNil || b.value.kind == address || b.value.kind == closure || a.isStateValue(b.value)
 			})
 		}
 		paths, _ = a.join(paths)

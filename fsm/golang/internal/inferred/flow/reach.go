@@ -28,7 +28,7 @@ func (a *analysis) findFunctions() {
 			switch {
 			case fn == nil:
 				a.noteGlobalLiteral(use)
-			case a.local, a.pkg.MayWrite(use):
+			case a.local, a.pkg.MayWrite(use), a.Keyed && a.pkg.IsElementAssigned(use):
 				writers.add(fn)
 			case a.canTell(fn):
 				readers.add(fn)
@@ -165,7 +165,7 @@ func (a *analysis) uses(fn *code.Func) []inspector.Cursor {
 
 // noteGlobalLiteral takes the initial state from a literal outside any function.
 func (a *analysis) noteGlobalLiteral(use inspector.Cursor) {
-	if given := code.Assigned(use); given != nil {
+	if given := code.Assigned(use); given != nil && !a.Keyed {
 		a.globals = append(a.globals, given)
 	}
 }
@@ -179,7 +179,7 @@ func (a *analysis) touches(node ast.Node) bool {
 // canTell reports whether a function can let its caller know the state: by a result, or by panicking.
 func (a *analysis) canTell(fn *code.Func) bool {
 	for result := range fn.Signature.Results().Variables() {
-		if t := result.Type(); code.IsBool(t) || code.IsError(t) || a.isStateType(t) || !code.IsEnum(a.Type) && code.IsScalar(t) {
+		if t := result.Type(); code.IsBool(t) || code.IsError(t) || a.isStateType(t) || !code.IsEnum(a.Type) && (code.IsEnum(t) || code.IsInteger(t)) {
 			return true
 		}
 	}
@@ -205,7 +205,7 @@ func (a *analysis) follows(fn *code.Func, operands []value) bool {
 	if a.writers[fn] && !a.local {
 		// A root is run in every state anyway. Following it adds only the state
 		// that it leaves, which is worth the cost if it is small.
-		return !a.isRoot[fn] && !a.isShallow || a.takesState(fn) || !a.isLarge(fn)
+		return !a.isRoot[fn] && !a.isShallow || a.takesState(fn) || !a.isLarge(fn) || a.returnsState(fn)
 	}
 	if a.readers[fn] {
 		return true
@@ -215,11 +215,13 @@ func (a *analysis) follows(fn *code.Func, operands []value) bool {
 			return true
 		}
 	}
-	if results := fn.Signature.Results(); results.Len() > 0 {
-		for result := range results.Variables() {
-			if a.isStateType(result.Type()) {
-				return a.Kinds != nil || code.IsEnum(a.Type) || a.namesStates(fn)
-			}
+	return a.returnsState(fn)
+}
+
+func (a *analysis) returnsState(fn *code.Func) bool {
+	for result := range fn.Signature.Results().Variables() {
+		if a.isStateType(result.Type()) {
+			return a.Kinds != nil || code.IsEnum(result.Type()) || a.namesStates(fn)
 		}
 	}
 	return false
@@ -262,6 +264,9 @@ func (a *analysis) isStateConstant(c *types.Const) bool {
 func (a *analysis) isStateType(t types.Type) bool {
 	if types.Identical(t, a.Type) {
 		return true
+	}
+	if a.Kinds != nil {
+		return code.TypeName(t) == code.TypeName(a.Type) // an instance of a generic interface
 	}
 	// An atomic or a plain integer may hold an enum's values.
 	return !code.IsEnum(a.Type) && a.enum != nil && code.TypeName(t) == a.enum

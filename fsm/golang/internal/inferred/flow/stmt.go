@@ -158,7 +158,13 @@ func (a *analysis) rangeLoop(paths []path, loop *ast.RangeStmt, label string) []
 		var started []path
 		for _, p := range paths {
 			for _, p := range a.store(p, loop.Key, value{}) {
-				started = append(started, a.store(p, loop.Value, element)...)
+				if !a.Keyed || loop.Value == nil || !a.namesCell(loop.X) {
+					started = append(started, a.store(p, loop.Value, element)...)
+					continue
+				}
+				for _, o := range a.read(a.focus(p, &ast.IndexExpr{X: loop.X, Index: loop.Key}), loop.X.Pos()) {
+					started = append(started, a.store(o.path, loop.Value, o.value)...)
+				}
 			}
 		}
 		return started

@@ -90,9 +90,12 @@ func (a *analysis) typeSwitch(paths []path, statement *ast.TypeSwitchStmt) []pat
 		asserted = guard.X
 	case *ast.AssignStmt:
 		asserted = guard.Rhs[0]
-	default:
+	}
+	assertion, ok := asserted.(*ast.TypeAssertExpr)
+	if !ok {
 		return paths
 	}
+	asserted = assertion.X
 	clauses := statement.Body.List
 	entering := make([][]path, len(clauses))
 	var unmatched []path
@@ -102,7 +105,7 @@ func (a *analysis) typeSwitch(paths []path, statement *ast.TypeSwitchStmt) []pat
 			for i, clause := range clauses {
 				for _, expr := range clause.(*ast.CaseClause).List {
 					if len(rest) > 0 {
-						f := a.hasType(rest[0], tag.value, expr)
+						f := a.hasType(rest[0], operand{asserted, tag.value}, expr)
 						entering[i], rest = append(entering[i], f.yes...), f.no
 					}
 				}
@@ -110,16 +113,24 @@ func (a *analysis) typeSwitch(paths []path, statement *ast.TypeSwitchStmt) []pat
 			unmatched = append(unmatched, rest...)
 		}
 	}
+	// In switch next := proposed.(type), next is another name for the value.
+	if guard, ok := statement.Assign.(*ast.AssignStmt); ok && a.pkg.Var(asserted) != nil {
+		for _, paths := range entering {
+			for i, p := range paths {
+				paths[i].variables = a.bind(p.variables, guard.Lhs[0].Pos(), p.variables.lookup(a.pkg.Var(asserted).Pos()))
+			}
+		}
+	}
 	return a.clauses(clauses, entering, unmatched)
 }
 
 // hasType forks on whether a value is of the type that an expression spells.
-func (a *analysis) hasType(p path, v value, spelled ast.Expr) fork {
+func (a *analysis) hasType(p path, v operand, spelled ast.Expr) fork {
 	kind := code.TypeName(a.pkg.TypeOf(spelled))
 	if !a.Kinds[kind] {
 		return fork{[]path{p}, []path{p}}
 	}
-	return a.compare(p, token.EQL, operand{value: v}, operand{value: value{kind: known, state: a.typeState(kind), site: spelled.Pos()}})
+	return a.compare(p, token.EQL, v, operand{value: value{kind: known, state: a.typeState(kind), site: spelled.Pos()}})
 }
 
 func (a *analysis) selection(paths []path, statement *ast.SelectStmt) []path {

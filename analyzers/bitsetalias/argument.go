@@ -22,7 +22,7 @@ func (c *checker) changedArgument(s suspect) *analysis.Diagnostic {
 	switch c.roleOf(s.fn) {
 	case inspector, query:
 	case unclear:
-		if !s.Family.IsNumber() || s.After&setflow.Returned != 0 || s.Op == settype.Grow || s.Op == settype.Shrink {
+		if s.After&setflow.Returned != 0 || s.Op == settype.Grow || !s.Bulk || s.Family == settype.PlainMap {
 			return nil
 		}
 	default:
@@ -70,7 +70,7 @@ func (c *checker) victims(s suspect) (calls []analysis.RelatedInformation, harml
 			continue
 		}
 		known++
-		isNeeded := call.ReadByCaller || slices.ContainsFunc(call.Targets, setflow.Origin.Shared)
+		isNeeded := call.ReadByCaller && s.After&setflow.Returned == 0 || slices.ContainsFunc(call.Targets, setflow.Origin.Shared)
 		if isNeeded && c.roleOf(caller) != destructive && len(calls) < maxVictims {
 			calls = append(calls, syntax.Note(call.At, "%s passes a value that is still needed", caller.Name()))
 		}

@@ -50,6 +50,7 @@ type suspect struct {
 // rules are tried in order; the first that objects to a change reports it.
 var rules = []func(*checker, suspect) *analysis.Diagnostic{
 	(*checker).changedCopy,
+	(*checker).changedOriginal,
 	(*checker).changedConstant,
 	(*checker).shrunkGuard,
 	(*checker).seededAccumulator,
@@ -76,6 +77,7 @@ func run(pass *analysis.Pass) (any, error) {
 		c.reportChanges(fn)
 		c.reportShares(fn)
 		c.reportStoredConstants(fn)
+		c.reportStoredCopies(fn)
 	}
 	return nil, nil
 }
@@ -132,6 +134,9 @@ func (c *checker) judge(change *setflow.Change) *analysis.Diagnostic {
 			if verdict = objects(c, suspect{change, fn, target}); verdict != nil {
 				c.verdicts[change] = verdict
 				return verdict
+			}
+			if target.CopiedAt != nil {
+				break // the first rule has found the copy harmless
 			}
 		}
 	}
@@ -199,11 +204,11 @@ func (s suspect) isConsumed() bool { return s.After&^setflow.Original != 0 }
 // isUpkeep reports whether the change is part of how the function maintains the set: it assigns
 // the place, overwrites the set as scratch space, undoes the change, or moves members over.
 func (s suspect) isUpkeep() bool {
-	if s.fn.Replaces(s.target.Place) || s.Deferred || scratchWords.In(s.target.Path) {
+	if s.fn.Replaces(s.target.Place) || s.Deferred || s.Undone || scratchWords.In(s.target.Path) {
 		return true
 	}
 	for _, other := range s.fn.Changes {
-		if other.Touches(s.target.Place) && (s.isScratchReset(other) || s.isUndoneBy(other)) {
+		if other.Touches(s.target.Place) && s.isScratchReset(other) {
 			return true
 		}
 	}
@@ -216,33 +221,6 @@ var scratchWords = syntax.NewLexicon("scratch tmp temp buf buffer")
 // value after looking at it, as in "if fee.Cmp(limit) > 0 { fee.Set(limit) }".
 func (s suspect) isScratchReset(change *setflow.Change) bool {
 	return change.Op == settype.Overwrite && (change.Before == 0 || s.target.Direct() && s.target.Path != "")
-}
-
-func (s suspect) isUndoneBy(other *setflow.Change) bool {
-	switch {
-	case other == s.Change:
-		return false
-	case s.Op == settype.Toggle && other.Op == settype.Toggle:
-	case s.Op == settype.Grow && other.Op == settype.Shrink, s.Op == settype.Shrink && other.Op == settype.Grow:
-	default:
-		return false
-	}
-	return members(s.At) == members(other.At)
-}
-
-// members returns the text of what a change adds or removes.
-func members(change ast.Node) string {
-	switch change := change.(type) {
-	case *ast.CallExpr:
-		if len(change.Args) > 0 {
-			return types.ExprString(change.Args[len(change.Args)-1])
-		}
-	case *ast.AssignStmt:
-		if entry, ok := change.Lhs[0].(*ast.IndexExpr); ok {
-			return types.ExprString(entry.Index)
-		}
-	}
-	return ""
 }
 
 // movesMembers reports whether a stored operand is emptied or replaced by the same function.

@@ -45,7 +45,7 @@ func (c *checker) changedConstant(s suspect) *analysis.Diagnostic {
 	if constancy == variable || stateWords.In(s.target.Path) || c.runsAtStartUp(s.fn.Func, 0) || c.isWithinOnce(s.At) {
 		return nil
 	}
-	if slices.ContainsFunc(s.fn.Changes, s.isUndoneBy) || s.Op == settype.Grow && s.Before != 0 && !s.Bulk && s.target.Direct() {
+	if s.Undone || constancy == preset && s.isCounter() || s.Op == settype.Grow && s.Before != 0 && !s.Bulk && s.target.Direct() {
 		return nil
 	}
 	takenForCopy := !s.target.Direct() && (s.isConsumed() || constancy == namedConstant) && !s.target.Indexed() ||
@@ -78,7 +78,7 @@ func shortName(global string) string { return global[strings.LastIndexByte(globa
 func (c *checker) reportStoredConstants(fn *setflow.Func) {
 	for _, store := range fn.Stores {
 		global := store.Origin
-		if global.Kind != setflow.Global || global.Indexed() || fn.InTest || c.constancyOf(global.Name) == variable || c.isSentinel(global.Name) {
+		if global.Kind != setflow.Global || global.Indexed() || fn.InTest || c.constancyOf(global.Name) == variable || c.isSentinel(global.Name) || c.isCopiedOnWrite(store.Slot) {
 			continue
 		}
 		changes := c.changesTo(store.Slot)

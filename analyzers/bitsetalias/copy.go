@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,6 +32,24 @@ func (c *checker) changedCopy(s suspect) *analysis.Diagnostic {
 	finding := c.finding(s, "%s is a shallow copy that shares its storage, so changing it corrupts the original", types.ExprString(s.Expr))
 	finding.Related = append(finding.Related, syntax.Note(copiedAt, "the copy is made here"))
 	return finding
+}
+
+// changedOriginal objects when a set is changed between the making and the use of a shallow copy.
+func (c *checker) changedOriginal(s suspect) *analysis.Diagnostic {
+	stale := s.StaleCopy
+	if stale == nil || stale.Alias == nil || s.Rebinds || s.Delegated || s.Undone || s.changesOnlySign() {
+		return nil
+	}
+	fixAt := stale.CopiedAt
+	if star, ok := fixAt.(*ast.StarExpr); ok {
+		fixAt = star.X
+	}
+	return &analysis.Diagnostic{
+		Pos: s.At.Pos(), End: s.At.End(),
+		Message:        fmt.Sprintf("%s is a shallow copy of %s and is read later, so this change corrupts it", stale.Alias.Name(), s.name()),
+		Related:        []analysis.RelatedInformation{syntax.Note(stale.CopiedAt, "the copy is made here")},
+		SuggestedFixes: c.cloneOf(fixAt),
+	}
 }
 
 // changesOnlySign recognises x.Neg(x) and x.Abs(x), which leave a big number's digits alone.
@@ -68,6 +87,44 @@ func (c *checker) reportShares(fn *setflow.Func) {
 		}
 		c.pass.Report(finding)
 	}
+}
+
+var (
+	copierWords = syntax.NewLexicon("clone copy fork duplicate snapshot")
+	saysShared  = regexp.MustCompile(`(?i)shallow|shar(e|ing)|on.write|read.only|immutable`)
+)
+
+// reportStoredCopies reports a field's set that is kept elsewhere as if it were a copy: by a
+// Clone method that leaves it out, or through a dereference.
+func (c *checker) reportStoredCopies(fn *setflow.Func) {
+	isCopier := fn.Receiver() != nil && (copierWords.Starts(fn.Name()) || fn.Name() == "DeepCopy")
+	for _, store := range fn.Stores {
+		from := store.Origin
+		changes := c.changesTo(from.Slot)
+		if from.Kind != setflow.Input || len(changes) == 0 || fn.InTest || fn.Replaces(from.Place) || c.isCopiedOnWrite(from.Slot) {
+			continue
+		}
+		finding := analysis.Diagnostic{Pos: store.Value.Pos(), End: store.Value.End(), Related: changeNotes(from.Slot, changes)}
+		star, isShallow := store.Value.(*ast.StarExpr)
+		switch {
+		case saysShared.MatchString(fn.Name() + " " + fn.Decl.Doc.Text()):
+			continue
+		case isShallow && from.CopiedAt != nil:
+			finding.Message = fmt.Sprintf("%s is given a shallow copy of %s, so it changes whenever that does", store.Slot, from.Slot)
+			finding.SuggestedFixes = c.cloneOf(star.X)
+		case isCopier && from.ID == 0 && from.Slot == store.Slot && changes[0].Family != settype.PlainMap:
+			finding.Message = fmt.Sprintf("%s shares %s with the original, so a change to one shows in the other", fn.Name(), from.Slot)
+			finding.SuggestedFixes = c.cloneOf(store.Value)
+		default:
+			continue
+		}
+		c.pass.Report(finding)
+	}
+}
+
+// isCopiedOnWrite reports whether some function replaces a field's set by its own clone.
+func (c *checker) isCopiedOnWrite(slot string) bool {
+	return slices.ContainsFunc(c.flow.Funcs, func(fn *setflow.Func) bool { return slices.Contains(fn.Recloned, slot) })
 }
 
 // changesTo returns the changes that the package, tests aside, makes to a field's set.

@@ -22,9 +22,12 @@ func (c *checker) changedByQuery(s suspect) *analysis.Diagnostic {
 	case role == mutator || s.isWrittenBack():
 		return nil
 	case s.isBorrowed():
-		if role <= unclear && !s.isWholesale() || role == actor && s.Op == settype.Grow && !s.Family.IsNumber() {
+		feeds := !s.Family.IsNumber() && (s.Op == settype.Grow || s.usesArgument() && !s.intersects())
+		if role <= unclear && (!s.isWholesale() || s.target.Alias == nil && !s.ResultUsed) || role == actor && feeds {
 			return nil
 		}
+	case s.target.Kind == setflow.Input && s.target.Path == "" && (role != inspector || s.After&setflow.Returned != 0):
+		return nil // a set's own method
 	case role == actor:
 		return nil
 	case role == unclear && !s.derivesValue():
@@ -43,10 +46,10 @@ var (
 // isWholesale reports whether the change concerns more than a few members named one by one.
 func (s suspect) isWholesale() bool { return s.Bulk || s.InLoop }
 
-// isBookkeeping recognises what even a query may do: remember what it has seen, and forget what
-// has expired.
+// isBookkeeping recognises what even a query may do: count, remember what it has seen, and forget
+// what has expired.
 func (s suspect) isBookkeeping() bool {
-	if s.Op == settype.Grow && !s.Family.IsNumber() && s.Before != 0 && !s.Bulk {
+	if s.isCounter() || s.Op == settype.Grow && !s.Family.IsNumber() && s.Before != 0 && !s.Bulk {
 		return true
 	}
 	if s.Bulk || s.ResultUsed || s.InLoop && !s.Conditional {
@@ -74,17 +77,64 @@ var lendingWords = syntax.NewLexicon("mutable mut ref ptr create ensure peek top
 // derivesValue tells, in a function whose name does not, a calculation from an owner that takes
 // in or gives up what it is passed.
 func (s suspect) derivesValue() bool {
-	if !s.isWholesale() || s.Delegated || s.Family == settype.PlainMap && s.target.Direct() {
+	switch {
+	case !s.isWholesale() || s.Delegated || s.Family == settype.PlainMap && s.target.Direct():
+		return false
+	case s.intersects():
+		return true
+	case s.target.Direct() || s.target.Indexed():
+		return s.Op == settype.Shrink && s.usesOwnState() ||
+			s.ResultUsed && (s.Op == settype.Rewrite || s.Op == settype.Toggle || s.usesOwnState())
+	}
+	return s.target.Alias == nil || s.isRenamed()
+}
+
+// isRenamed reports whether the alias has a name of its own; p for m.pending only saves typing.
+func (s suspect) isRenamed() bool {
+	alias := s.target.Alias
+	return alias != nil && len(alias.Name()) > 1 && !strings.Contains(strings.ToLower(s.target.Path), strings.ToLower(alias.Name()))
+}
+
+// intersects reports whether the change keeps only what another set has, which no drain does.
+func (s suspect) intersects() bool {
+	call, ok := s.At.(*ast.CallExpr)
+	if !ok || s.Op != settype.Shrink {
 		return false
 	}
-	if s.target.Direct() || s.target.Indexed() && s.Op != settype.Shrink {
-		usesOwnState := slices.ContainsFunc(s.Operands, func(o setflow.Origin) bool {
-			return o.Kind == setflow.Input && o.ID == s.target.ID && o.Path != ""
-		})
-		return s.Op == settype.Shrink && usesOwnState || s.ResultUsed && (s.Op == settype.Rewrite || s.Op == settype.Toggle || usesOwnState)
+	name := syntax.CalledName(call).Name
+	return name == "And" || strings.Contains(name, "Intersect") || strings.HasPrefix(name, "Retain")
+}
+
+// usesOwnState reports whether another operand is a part of what holds the changed set.
+func (s suspect) usesOwnState() bool {
+	return slices.ContainsFunc(s.Operands, func(o setflow.Origin) bool {
+		return o.Kind == setflow.Input && o.ID == s.target.ID && o.Path != "" && !(s.target.Indexed() && o.Place == s.target.Place && s.Family.IsNumber())
+	})
+}
+
+// usesArgument reports whether another operand comes from another input than the changed set.
+func (s suspect) usesArgument() bool {
+	return slices.ContainsFunc(s.Operands, func(o setflow.Origin) bool {
+		return o.Kind == setflow.Input && (o.ID != s.target.ID || s.target.Kind != setflow.Input)
+	})
+}
+
+// isCounter recognises a number of the function's own that goes up by a constant.
+func (s suspect) isCounter() bool {
+	isOwn := s.target.Kind == setflow.Global || s.target.ID == 0 && s.fn.Receiver() != nil
+	return s.Family.IsNumber() && s.Op == settype.Grow && s.target.Direct() && isOwn && !predicateWords.Starts(s.fn.Name()) &&
+		!slices.ContainsFunc(s.Operands, func(o setflow.Origin) bool { return o.Kind != setflow.Fresh && o.Kind != setflow.Global }) &&
+		isUnit(s.At)
+}
+
+// isUnit reports whether a call's last argument is written as 1, as in one, Big1 and big.NewInt(1).
+func isUnit(change ast.Node) bool {
+	call, ok := change.(*ast.CallExpr)
+	if !ok || len(call.Args) == 0 {
+		return false
 	}
-	// A short alias, such as p for m.pending, only saves typing.
-	return s.target.Alias == nil || len(s.target.Alias.Name()) > 1 && !strings.HasSuffix(s.target.Path, "."+s.target.Alias.Name())
+	text := strings.ToLower(strings.TrimSuffix(types.ExprString(call.Args[len(call.Args)-1]), ")"))
+	return strings.HasSuffix(text, "one") || strings.HasSuffix(text, "step") || strings.HasSuffix(text, "1")
 }
 
 var setterWords = syntax.NewLexicon("set put store update save write")

@@ -50,6 +50,8 @@ var (
 		available outstanding current common shared overlap intersection difference diff delta distance gap balance price cost
 		fee amount value worth score ratio percent progress status state stats summary left rest headroom capacity backlog
 		to as how which what who first last candidate stale due visible`)
+	// eventWords end the names of callbacks, such as BatchFinished(tasks).
+	eventWords     = syntax.NewLexicon("done finished completed succeeded failed ended exited acked received arrived lost removed added deleted")
 	formatterWords = syntax.NewLexicon("format print fprint describe render dump show display log assert verify validate")
 )
 
@@ -97,6 +99,8 @@ func findRole(fn *setflow.Func) role {
 		return actor
 	case results.Len() == 1 && syntax.IsBasic(results.At(0).Type(), types.IsString):
 		return inspector
+	case eventWords[words[len(words)-1]] && fn.Object.Signature().Params().Len() > 0 && (len(words) == 1 || !queryWords[first]):
+		return mutator
 	case queryWords[first], isAdjective(first), isAdjective(words[len(words)-1]), endsInMeasure(words, results):
 		return query
 	case fn.HasEffects:

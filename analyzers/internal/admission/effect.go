@@ -170,14 +170,14 @@ func (s *simulation) move(at ast.Node, step int, in states) states {
 		}
 		return in.with(func(one *state) {
 			one.values[s.at] += step
-			one.justAdmitted = one.justAdmitted || s.counter.length
+			one.justAdmitted, one.grown = one.justAdmitted || s.counter.length, s.counter.length
 		})
 	}
 	for one := range in {
 		switch {
 		case one.justAdmitted:
 			s.entries[one] = true // others may come while this one is still at work
-		case s.counter.length && one.values[s.at] > theCap:
+		case one.grown && one.values[s.at] > theCap:
 			s.giveUp() // the extra one is evicted
 		}
 	}
@@ -259,6 +259,9 @@ func (s *simulation) call(call *ast.CallExpr, in states) states {
 		return s.admit(in)
 	}
 	name, operands := syntax.CalledName(call), syntax.Operands(s.info, call)
+	if name != nil && name.Name == "delete" && len(operands) > 0 && s.names(&ast.IndexExpr{X: operands[0]}) {
+		return s.set(s.at, in, func(state) int { return 0 })
+	}
 	if name == nil || len(operands) == 0 || !s.names(operands[0]) {
 		return in
 	}

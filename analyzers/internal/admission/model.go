@@ -157,13 +157,14 @@ var repairs = map[repair]token.Token{
 func (m *model) isAboutWork() bool {
 	schedules := false
 	m.inspect(m.body, 0, func(node ast.Node) { schedules = schedules || m.strength(node) == startsWork })
+	difference, _ := m.difference(m.test)
+	if difference.constant != 0 && (m.certainty != workCap || m.isLoopIndex() && !schedules) {
+		return false // one more is asked for, as to learn whether there are more
+	}
 	if m.isLoopIndex() {
 		// "for i := 0; i <= max; i++" is also how one lists the values up to max.
 		return m.certainty == workCap && m.rank(m.counter.object) == noCap ||
 			schedules && m.direction < 0 || schedules && len(m.cells) > 2
-	}
-	if difference, _ := m.difference(m.test); difference.constant != 0 && m.certainty != workCap {
-		return false // one more is asked for, to learn whether there are more
 	}
 	return m.certainty == workCap || schedules || loadWords.In(m.counter.object.Name())
 }

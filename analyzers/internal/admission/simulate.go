@@ -25,6 +25,8 @@ type state struct {
 	admitted int // since the counter was last reset, less what has been released
 	// justAdmitted holds from an admission until the gate is next tested.
 	justAdmitted bool
+	// grown holds once this run of the function has added to the batch.
+	grown bool
 }
 
 type states map[state]bool
@@ -110,7 +112,7 @@ func (m *model) simulate(site ast.Node, base, shift int) int {
 		}
 		pending = s.entries.add(exits).with(func(next *state) {
 			counted := next.values[s.at]
-			next.values, next.justAdmitted = start.values, false
+			next.values, next.justAdmitted, next.grown = start.values, false, false
 			next.values[s.at] = counted
 		})
 		maps.DeleteFunc(pending, func(one state, _ bool) bool { return seen[one] })

@@ -233,7 +233,7 @@ func (r *reader) assign(lhs, rhs ast.Expr, s span) {
 		r.use(s, lhs, false)
 		return
 	}
-	if call, ok := rhs.(*ast.CallExpr); ok && !s.hash && namesHash(variable.Name()) && r.isDynamic(call) {
+	if call, ok := rhs.(*ast.CallExpr); ok && !s.hash && namesHash(variable.Name()) && r.isDynamic(call) && !r.takesBound(call) && !isHashObject(r.info.Uses[syntax.CalledName(call)]) {
 		s = r.anyHash(variable.Type(), variable.Name(), call.Pos())
 	}
 	s.isBucket = s.isBucket || bucketWords.In(variable.Name())

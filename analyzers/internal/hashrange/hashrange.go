@@ -165,7 +165,7 @@ func (a *analyser) exportFacts(pass *analysis.Pass) {
 		if !returnsInteger(fn) {
 			continue
 		}
-		if isNamed := isHashObject(fn.Object); isNamed || hashing[fn] {
+		if isNamed := isHashObject(fn.Object); isNamed || hashing[fn] || a.multiplies(fn) {
 			if r := a.result(fn, nil); r.remainder == nil && r.hash || isNamed {
 				pass.ExportObjectFact(fn.Object, &returnsHash{r.lo, r.hi, r.hash, r.onlyLowest, r.cause.Reason})
 			}

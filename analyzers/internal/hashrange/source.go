@@ -90,7 +90,7 @@ func (r *reader) foreignResult(call *ast.CallExpr, t types.Type) span {
 		return r.fit(s, t, call, fact.Reason)
 	}
 	object := r.info.Uses[name]
-	if !isHashObject(object) {
+	if !isHashObject(object) || r.takesBound(call) {
 		return ordinary
 	}
 	// A library's hash of type int is, as a rule, made to be used as an index.
@@ -98,6 +98,15 @@ func (r *reader) foreignResult(call *ast.CallExpr, t types.Type) span {
 		return ordinary
 	}
 	return r.anyHash(t, types.ExprString(call), call.Pos())
+}
+
+// takesBound recognises Hash(key, n), which has reduced its hash already.
+func (r *reader) takesBound(call *ast.CallExpr) bool {
+	if len(call.Args) < 2 {
+		return false
+	}
+	last := r.info.TypeOf(call.Args[len(call.Args)-1])
+	return syntax.IsBasic(last, types.IsInteger) && !syntax.IsBasic(last, types.IsUnsigned) && !syntax.IsBasic(r.info.TypeOf(call), types.IsUnsigned)
 }
 
 // isDynamic reports whether a call is through an interface or a function value.
@@ -185,7 +194,7 @@ func (r *reader) mixes(expr *ast.BinaryExpr) bool {
 	if factor == nil || expr.Op != token.MUL && expr.Op != token.SHL {
 		return false
 	}
-	if expr.Op == token.MUL && (factor.Bit(0) == 0 || factor.CmpAbs(big.NewInt(minMultiplier)) < 0) {
+	if expr.Op == token.MUL && !isMultiplier(factor) {
 		return false
 	}
 	variable := syntax.Variable(r.info, mixedState(state))
@@ -201,8 +210,20 @@ func (r *reader) mixes(expr *ast.BinaryExpr) bool {
 	return false
 }
 
-// minMultiplier leaves out small factors, which serve to count in base 3, 5 or 7.
-const minMultiplier = 11
+// isMultiplier reports whether a constant is odd, and too large to be a base to count in.
+func isMultiplier(factor *big.Int) bool {
+	return factor != nil && factor.Bit(0) == 1 && factor.CmpAbs(big.NewInt(11)) >= 0
+}
+
+// multiplies reports whether a function may compute a hash that is written out.
+func (a *analyser) multiplies(fn *syntax.Func) bool {
+	for at := range fn.Cursor.Preorder((*ast.BinaryExpr)(nil)) {
+		if product := at.Node().(*ast.BinaryExpr); product.Op == token.MUL && (isMultiplier(a.constant(product.X)) || isMultiplier(a.constant(product.Y))) {
+			return true
+		}
+	}
+	return false
+}
 
 // mixedState returns h, given h or (h ^ c).
 func mixedState(expr ast.Expr) ast.Expr {

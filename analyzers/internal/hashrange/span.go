@@ -120,6 +120,9 @@ func combine(x span, op token.Token, y span) span {
 		corners(func(z, x, y *big.Int) *big.Int { return z.Rsh(x, uint(y.Uint64())) })
 	case op == token.AND && !y.mayBeNegative():
 		result.lo, result.hi = new(big.Int), y.hi
+	case op == token.AND_NOT && !x.mayBeNegative() && y.isConstant():
+		_, allOnes := limits(x.hi.BitLen(), false)
+		result.lo, result.hi = new(big.Int), allOnes.AndNot(allOnes, y.lo)
 	case op == token.AND && !x.mayBeNegative(), op == token.AND_NOT && !x.mayBeNegative():
 		result.lo, result.hi = new(big.Int), x.hi
 	case op == token.AND_NOT && y.hi.Sign() < 0:

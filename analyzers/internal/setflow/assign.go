@@ -206,13 +206,18 @@ func (w *walker) assignField(stmt ast.Stmt, lhs *ast.SelectorExpr, rhs ast.Expr,
 	}
 	indexes := selection.Index()
 	holder, holderType := w.follow(w.address(lhs.X), selection.Recv(), indexes[:len(indexes)-1], lhs)
+	step, slot := "."+lhs.Sel.Name, slotOf(holderType, lhs.Sel.Name)
+	if len(holder) > 0 && holder.shared() && !v.shared() && w.now.reads[holder[0].child(step)] != 0 {
+		w.fn.Recloned = append(w.fn.Recloned, slot)
+	}
 	w.read(v, Used)
-	w.store(holder, "."+lhs.Sel.Name, slotOf(holderType, lhs.Sel.Name), rhs, v)
+	w.store(holder, step, slot, rhs, v)
 }
 
 // replaceStorage handles "set.words = rhs" and "*set = rhs".
 func (w *walker) replaceStorage(stmt ast.Stmt, set, rhs ast.Expr, v value) {
 	targets := w.address(set)
+	w.read(v.without(func(o Origin) bool { return o.CopiedAt == nil }), Used)
 	isSame := slices.ContainsFunc(targets, func(o Origin) bool { return v.has(o.Place) })
 	if name, ok := ast.Unparen(set).(*ast.Ident); ok && rhs != nil {
 		variable := syntax.Variable(w.info, name)

@@ -187,14 +187,24 @@ func (w *walker) otherSets(s *site, index int) value {
 		}
 		if w.familyOf(expr) != settype.None {
 			others = others.union(s.values[i])
-		} else if inner, ok := ast.Unparen(expr).(*ast.CallExpr); ok {
-			// As in a.Delete(b.UnsortedList()...).
-			if set, ok := syntax.Receiver(w.info, inner).(*ast.SelectorExpr); ok && w.familyOf(set) != settype.None {
-				others = others.union(w.eval(set))
-			}
+		} else {
+			others = others.union(w.listedSet(expr))
 		}
 	}
 	return others
+}
+
+// listedSet returns b, given b.List(), as in a.Delete(b.List()...).
+func (w *walker) listedSet(expr ast.Expr) value {
+	if call, ok := ast.Unparen(expr).(*ast.CallExpr); ok {
+		switch set := syntax.Receiver(w.info, call); set.(type) {
+		case *ast.Ident, *ast.SelectorExpr:
+			if w.familyOf(set) != settype.None {
+				return w.eval(set)
+			}
+		}
+	}
+	return nil
 }
 
 // isBulk reports whether a set's method does more than add or remove the members that it is given.
@@ -274,32 +284,4 @@ func (w *walker) opaqueResults(s *site) []value {
 
 func resultPlace(kind Kind, call *ast.CallExpr, index int) Place {
 	return Place{Kind: kind, ID: int(call.End()), Name: strconv.Itoa(index)}
-}
-
-type changeKey struct {
-	at    ast.Node
-	input int
-	path  string
-}
-
-// change records a change. A later round of a loop knows more, so it replaces the targets.
-func (w *walker) change(key changeKey, change Change) {
-	if w.now == nil {
-		return
-	}
-	change.At, change.Targets = key.at, w.settled(change.Targets)
-	change.InLoop, change.Conditional, change.Deferred = len(w.loops) > 0, w.branches > 0, w.deferred
-	recorded := w.changes[key]
-	if recorded == nil {
-		for _, target := range change.Targets {
-			change.Before |= w.now.reads[target.Place]
-		}
-		recorded = new(Change)
-		w.changes[key] = recorded
-		w.fn.Changes = append(w.fn.Changes, recorded)
-	} else {
-		change.Before, change.After = recorded.Before, recorded.After
-	}
-	*recorded = change
-	w.now.record(recorded)
 }

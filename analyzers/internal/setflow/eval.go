@@ -174,7 +174,7 @@ func (w *walker) load(holder value, step, slot string, source ast.Expr) value {
 		place := parent.child(step)
 		stored, isStored := w.now.heap[place]
 		if !isStored || step == element && place.Kind != Fresh {
-			stored = stored.union(value{{Place: place, Source: source, Via: parent.Via}})
+			stored = stored.union(value{{Place: place, Source: source, Via: parent.Via, First: parent.First && step != element}})
 		}
 		loaded = loaded.union(stored.with(func(o *Origin) {
 			if step != element {
@@ -291,6 +291,14 @@ func (w *walker) copyOfSet(v value, at ast.Expr, meantAsCopy bool) value {
 	})
 }
 
+// wrap returns the set that is built around the given storage.
+func (w *walker) wrap(storage value, expr, at ast.Expr) value {
+	if w.storageFamily(expr) == settype.None && storage.shared() {
+		return madeAt(Unknown, at) // a view of a buffer, not of another set
+	}
+	return w.copyOfSet(storage, at, w.familyOf(expr) == settype.None || w.familyOf(expr) == settype.PlainMap)
+}
+
 func (w *walker) composite(literal *ast.CompositeLit) value {
 	t := w.info.TypeOf(literal)
 	made, fields := madeAt(Fresh, literal), structOf(t)
@@ -313,7 +321,7 @@ func (w *walker) composite(literal *ast.CompositeLit) value {
 		case len(v) == 0 || w.now == nil:
 		case isSet:
 			if field != nil && w.Types.IsStorage(field.Type()) {
-				return w.copyOfSet(v, literal, true)
+				return w.wrap(v, entry, literal)
 			}
 		case fields == nil:
 			w.store(made, element, "", entry, v)
@@ -339,9 +347,15 @@ func (w *walker) read(v value, how Reads) {
 		w.work += len(w.now.changes)
 		for _, change := range w.now.changes {
 			for _, target := range change.Targets {
-				if target.Place == origin.Place && target.CopiedAt != nil && origin.CopiedAt == nil {
+				switch {
+				case !isSameSet(target, origin):
+				case target.CopiedAt != nil && origin.CopiedAt == nil:
 					change.After |= Original
-				} else if isSameSet(target, origin) {
+				case target.CopiedAt == nil && origin.CopiedAt != nil && origin.CopiedAt.Pos() < change.At.Pos():
+					if change.At.Pos() < w.position {
+						change.StaleCopy = &origin
+					}
+				default:
 					change.After |= how
 				}
 			}

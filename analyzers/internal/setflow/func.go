@@ -11,10 +11,11 @@ import (
 // A Func is what one function does to sets.
 type Func struct {
 	*syntax.Func
-	Changes []*Change
-	Stores  []Store
-	Shares  []Share
-	Tested  []string // the slots whose sets it asks about a member
+	Changes  []*Change
+	Stores   []Store
+	Shares   []Share
+	Recloned []string // the slots whose sets it replaces by a value made from them
+	Tested   []string // the slots whose sets it asks about a member
 
 	// HasEffects says that it does more than compute and change sets: it assigns to what
 	// others can see, sends, or makes a call for the call's sake.
@@ -62,6 +63,9 @@ type Change struct {
 	Deferred    bool // in a function literal that is stored or returned
 
 	Before, After Reads // how the function reads the set around the change
+	Undone        bool  // another change in the function takes it back
+	// StaleCopy is a shallow copy that was made before the change and is read after it.
+	StaleCopy *Origin
 	// ReadByCaller says that the function itself reads the set afterwards, not only Helper.
 	ReadByCaller bool
 	// ResultUsed says that the call returns the changed set, and that this is used as a value.

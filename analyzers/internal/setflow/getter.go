@@ -51,8 +51,8 @@ func (a *analyser) judgeGetter(method *types.Func) bool {
 	return looksLikeGetter(method)
 }
 
-// looksLikeGetter tells a getter from a method that does work: one that is named for it, can
-// fail or can be cancelled.
+// looksLikeGetter tells a getter from a method that does work: one that is named for it, has
+// several results, can fail or can be cancelled.
 func looksLikeGetter(method *types.Func) bool {
 	signature := method.Signature()
 	for param := range signature.Params().Variables() {
@@ -61,7 +61,8 @@ func looksLikeGetter(method *types.Func) bool {
 		}
 	}
 	results := signature.Results()
-	return !producers.Starts(method.Name()) && !syntax.IsError(results.At(results.Len()-1).Type())
+	isLookup := results.Len() == 1 || results.Len() == 2 && syntax.IsBasic(results.At(1).Type(), types.IsBoolean)
+	return isLookup && !producers.Starts(method.Name())
 }
 
 // exportGetters tells importers what this package knows of its interfaces' getters: a summary

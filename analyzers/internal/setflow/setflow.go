@@ -75,7 +75,7 @@ func run(pass *analysis.Pass) (any, error) {
 		getters:     map[*types.Func]bool{},
 	}
 	flow := lazyFlow(sync.OnceValue(a.analyse))
-	if scope.ExportsFacts(pass) {
+	if scope.ExportsFacts(pass) && !settype.IsLibrary(pass.Pkg) {
 		a.importFact = pass.ImportObjectFact
 		flow()
 		a.exportFacts(func(fn *types.Func, summary *Summary) { pass.ExportObjectFact(fn, summary) })
@@ -84,6 +84,9 @@ func run(pass *analysis.Pass) (any, error) {
 }
 
 func (a *analyser) analyse() *Flow {
+	if settype.IsLibrary(a.pkg) {
+		return &a.Flow
+	}
 	a.nominate(func(object types.Object) bool {
 		switch object := object.(type) {
 		case *types.Var, *types.TypeName:
@@ -199,6 +202,7 @@ func (a *analyser) walk(fn *syntax.Func) {
 		return
 	}
 	w.dropMoves()
+	markUndone(w.fn.Changes)
 	for _, change := range w.fn.Changes {
 		change.ReadByCaller = change.After != 0
 		change.After |= change.helperReads

@@ -132,7 +132,7 @@ func (w *walker) summarise() *Summary {
 			if target.Shared() {
 				changed[target.Place] = true
 			}
-			if target.Kind == Input && !change.Deferred && !(change.Rebinds && target.CopiedAt != nil) && !w.fn.Replaces(target.Place) {
+			if target.Kind == Input && !change.Deferred && !change.Undone && !(change.Rebinds && target.CopiedAt != nil) && !w.fn.Replaces(target.Place) {
 				summary.addEffect(w.effectOf(change, target))
 			}
 		}

@@ -24,10 +24,13 @@ type walker struct {
 	now   *state
 	frame *frame
 	work  int
+	// position is that of the current statement.
+	position token.Pos
 
 	loops    []ast.Stmt
-	branches int  // since the innermost loop
-	deferred bool // within a literal that does not run here
+	ranged   value // the set whose members the innermost loop visits
+	branches int   // since the innermost loop
+	deferred bool  // within a literal that does not run here
 	// deciding is the conditions of the if statements around the current one.
 	deciding []ast.Expr
 	// discarded is the expression of the current statement, whose value goes nowhere.
@@ -84,6 +87,9 @@ func (w *walker) stmt(stmt ast.Stmt, label string) {
 	}
 	if w.now == nil || w.work > maxWork {
 		return
+	}
+	if stmt != nil {
+		w.position = stmt.Pos()
 	}
 	switch stmt := stmt.(type) {
 	case *ast.BlockStmt:
@@ -161,7 +167,11 @@ func (w *walker) ifStmt(stmt *ast.IfStmt) {
 }
 
 func (w *walker) rangeStmt(stmt *ast.RangeStmt, label string) {
-	over := w.use(stmt.X)
+	over, outer := w.use(stmt.X), w.ranged
+	defer func() { w.ranged = outer }()
+	if w.ranged = w.listedSet(stmt.X); w.storageFamily(stmt.X) != settype.None {
+		w.ranged = over
+	}
 	w.loop(stmt, label, func() {
 		if stmt.Key != nil {
 			w.assign(stmt, stmt.Key, nil, nil)

@@ -190,3 +190,6 @@ func isLibrarySet(family Family, name *types.TypeName) bool {
 	}
 	return name.Name() == "Int" || name.Name() == "Rat" || name.Name() == "Float"
 }
+
+// IsLibrary reports whether a package is one of those that implement the well-known sets.
+func IsLibrary(pkg *types.Package) bool { return libraryOf(pkg.Path()) != None }

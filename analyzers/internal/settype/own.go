@@ -136,7 +136,7 @@ func TestsMembership(method *types.Func) bool {
 	return syntax.IsBasic(signature.Results().At(0).Type(), types.IsBoolean)
 }
 
-var sizeWords = syntax.NewLexicon("empty none any count len length size cardinality zero sign popcount")
+var sizeWords = syntax.NewLexicon("empty none any count len length size cardinality popcount")
 
 func isSizeName(name string) bool { return sizeWords.Ends(name) }
 

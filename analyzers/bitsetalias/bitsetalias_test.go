@@ -1,0 +1,19 @@
+package bitsetalias_test
+
+import (
+	"testing"
+
+	"golang.org/x/tools/go/analysis/analysistest"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/bitsetalias"
+)
+
+func TestFindings(t *testing.T) {
+	analysistest.Run(t, analysistest.TestData(), bitsetalias.Analyzer,
+		"query", "argument", "constant", "copies", "twins", "accumulator", "guard",
+		"owners", "ownsets", "getters", "listed", "illtyped")
+}
+
+func TestFixes(t *testing.T) {
+	analysistest.RunWithSuggestedFixes(t, analysistest.TestData(), bitsetalias.Analyzer, "fixes")
+}

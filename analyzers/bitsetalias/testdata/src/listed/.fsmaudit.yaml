@@ -1,0 +1,5 @@
+vocabulary:
+  set-types:
+    - type: listed.Spans
+      mutators: [Cut*]
+      cloners: [Fork]

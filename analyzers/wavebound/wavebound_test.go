@@ -1,0 +1,17 @@
+package wavebound_test
+
+import (
+	"testing"
+
+	"golang.org/x/tools/go/analysis/analysistest"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/wavebound"
+)
+
+func TestFindings(t *testing.T) {
+	analysistest.Run(t, analysistest.TestData(), wavebound.Analyzer, "waves", "batches", "gates", "illtyped")
+}
+
+func TestFixes(t *testing.T) {
+	analysistest.RunWithSuggestedFixes(t, analysistest.TestData(), wavebound.Analyzer, "fixes")
+}

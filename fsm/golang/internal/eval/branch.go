@@ -1,0 +1,321 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
+)
+
+const (
+	maxOptions    = 2048 // past this a Choice is unknown
+	maxGuardBytes = 240
+)
+
+// A Condition is a test of unknown outcome that the running code depends on.
+type Condition struct {
+	text  string
+	outer *Condition
+	depth int
+}
+
+// Condition returns the innermost condition, or nil.
+func (in *Interp) Condition() *Condition { return in.condition }
+
+func (in *Interp) assume(text string) {
+	in.condition = &Condition{text: text, outer: in.condition, depth: in.condition.level() + 1}
+}
+
+func (c *Condition) level() int {
+	if c == nil {
+		return 0
+	}
+	return c.depth
+}
+
+// Since returns the tests of c that are not also those of an earlier condition.
+func (c *Condition) Since(earlier *Condition) string {
+	text := ""
+	for c != earlier && len(text) < maxGuardBytes {
+		if c.level() < earlier.level() {
+			earlier = earlier.outer
+			continue
+		}
+		text, c = And(c.text, text), c.outer
+	}
+	return text
+}
+
+func not(condition string) string {
+	switch {
+	case condition == "":
+		return ""
+	case strings.ContainsAny(condition, " "):
+		return "!(" + condition + ")"
+	case condition[0] == '!':
+		return condition[1:]
+	}
+	return "!" + condition
+}
+
+// A change is a cell and the value that it had, or that a branch gave it.
+type change struct {
+	cell  *cell
+	value Value
+}
+
+func (in *Interp) set(c *cell, value Value) {
+	if c.born < in.epoch {
+		in.journal = append(in.journal, change{c, c.value})
+	}
+	c.value = value
+}
+
+// An arm is one of the ways that code may go.
+type arm struct {
+	guard string
+	run   func() flow
+}
+
+type armResult struct {
+	guard   string
+	flow    flow
+	changes map[*cell]Value
+}
+
+// fork runs every arm from the same state, then gives each cell that they
+// changed the choice of their values.
+func (in *Interp) fork(arms ...arm) flow {
+	var results []armResult
+	var changed []*cell
+	seen := map[*cell]bool{}
+	for _, arm := range arms {
+		ending, changes := in.try(arm)
+		if ending.kind == fails {
+			continue
+		}
+		result := armResult{arm.guard, ending, map[*cell]Value{}}
+		for _, change := range changes {
+			if ending.kind == returns && change.cell.owner == in.frame {
+				continue
+			}
+			result.changes[change.cell] = change.value
+			if !seen[change.cell] {
+				changed, seen[change.cell] = append(changed, change.cell), true
+			}
+		}
+		results = append(results, result)
+	}
+	for _, c := range changed {
+		in.set(c, in.mergeCell(c, results))
+	}
+	return in.rejoin(results)
+}
+
+// try runs an arm and undoes what it changed.
+func (in *Interp) try(arm arm) (flow, []change) {
+	condition, epoch, start := in.condition, in.epoch, len(in.journal)
+	in.epochs++
+	in.epoch = in.epochs
+	in.assume(arm.guard)
+	ending := arm.run()
+	var changes []change
+	for _, old := range in.journal[start:] {
+		changes = append(changes, change{old.cell, old.cell.value})
+	}
+	for _, old := range slices.Backward(in.journal[start:]) {
+		old.cell.value = old.value
+	}
+	in.condition, in.epoch, in.journal = condition, epoch, in.journal[:start]
+	return ending, changes
+}
+
+func (in *Interp) mergeCell(c *cell, results []armResult) Value {
+	var options []Option
+	for _, result := range results {
+		if result.flow.kind == returns && c.owner == in.frame {
+			continue
+		}
+		value, ok := result.changes[c]
+		if !ok {
+			value = c.value
+		}
+		options = append(options, Option{value, result.guard})
+	}
+	return in.merge(options)
+}
+
+// rejoin says how code goes on after a fork: as the arm that goes furthest.
+func (in *Interp) rejoin(results []armResult) flow {
+	joined := flow{kind: fails}
+	for _, result := range results {
+		if result.flow.kind < joined.kind {
+			joined = result.flow
+		}
+	}
+	for _, result := range results {
+		if joined.kind == proceeds && result.flow.kind != proceeds {
+			in.assume(not(result.guard))
+		}
+	}
+	return joined
+}
+
+// merge returns the value that stands for several.
+func (in *Interp) merge(options []Option) Value {
+	if len(options) == 0 {
+		return Nil{}
+	}
+	if !slices.ContainsFunc(options, func(o Option) bool { return !same(o.Value, options[0].Value) }) {
+		return options[0].Value
+	}
+	if list := in.mergeLists(options); list != nil {
+		return list
+	}
+	if several := in.mergeTuples(options); several != nil {
+		return several
+	}
+	choice := &Choice{Span: Span{Pos: options[0].Value.Where()}}
+	for _, outer := range options {
+		for _, inner := range allOptions(outer.Value) {
+			guard := outer.Guard
+			if len(inner.Guard) < maxGuardBytes {
+				guard = And(guard, inner.Guard)
+			}
+			choice.Options = append(choice.Options, Option{inner.Value, guard})
+		}
+	}
+	if !in.spend(len(choice.Options)/4) || len(choice.Options) > maxOptions {
+		return in.unknown(choice.Span, "a value that depends on too many conditions")
+	}
+	choice.Options = withOneUnknown(choice.Options)
+	if len(choice.Options) == 1 {
+		return choice.Options[0].Value
+	}
+	return choice
+}
+
+func withOneUnknown(options []Option) []Option {
+	seen := false
+	return slices.DeleteFunc(options, func(o Option) bool {
+		_, unknown := o.Value.(*Unknown)
+		again := unknown && seen
+		seen = seen || unknown
+		return again
+	})
+}
+
+func same(a, b Value) bool {
+	switch a := a.(type) {
+	case *Scalar:
+		b, ok := b.(*Scalar)
+		return ok && a.Kind == b.Kind && a.Text == b.Text && a.Int == b.Int && a.Type == b.Type
+	case Nil:
+		_, ok := b.(Nil)
+		return ok
+	}
+	return a == b
+}
+
+// mergeLists joins lists into their common start and the rest of each, under its condition.
+func (in *Interp) mergeLists(options []Option) *List {
+	lists := make([]*List, len(options))
+	var shortest *List
+	for i, option := range options {
+		switch value := option.Value.(type) {
+		case *List:
+			lists[i] = value
+		case Nil:
+			lists[i] = &List{}
+		default:
+			return nil
+		}
+		if shortest == nil || len(lists[i].items) < len(shortest.items) {
+			shortest = lists[i]
+		}
+	}
+	common := len(shortest.items)
+	merged := *shortest
+	for _, list := range lists {
+		shared := 0
+		for shared < common && list.items[shared] == shortest.items[shared] {
+			shared++
+		}
+		if common = shared; merged.Pos.Line == 0 {
+			merged.Span, merged.Type = list.Span, list.Type
+		}
+	}
+	in.spend(len(shortest.items) / 16)
+	var rest []Value
+	for i, list := range lists {
+		for _, item := range list.items[common:] {
+			rest = append(rest, maybe(item.value, options[i].Guard))
+		}
+	}
+	merged.items = merged.items[:common]
+	return in.appended(&merged, rest...)
+}
+
+func (in *Interp) mergeTuples(options []Option) *tuple {
+	width := 0
+	for _, option := range options {
+		if several, ok := option.Value.(*tuple); ok {
+			width = max(width, len(several.values))
+		}
+	}
+	if width == 0 {
+		return nil
+	}
+	merged := &tuple{}
+	for i := range width {
+		column := make([]Option, len(options))
+		for j, option := range options {
+			column[j] = Option{in.component(option.Value, i), option.Guard}
+		}
+		merged.values = append(merged.values, in.merge(column))
+	}
+	return merged
+}
+
+// component returns the i-th result of a call.
+func (in *Interp) component(v Value, i int) Value {
+	if several, ok := v.(*tuple); ok && i < len(several.values) {
+		return several.values[i]
+	}
+	if i == 0 {
+		return v
+	}
+	return in.unknown(Span{Pos: v.Where()}, "the result of this call")
+}
+
+// maybe returns an element that is there only under a condition.
+func maybe(v Value, guard string) *Choice {
+	choice := &Choice{Span: Span{Pos: v.Where()}}
+	for _, option := range Options(v) {
+		choice.Options = append(choice.Options, Option{option.Value, And(guard, option.Guard)})
+	}
+	choice.Options = append(choice.Options, Option{Value: Absent{}})
+	return choice
+}
+
+// each applies an operation to every option of a choice.
+func (in *Interp) each(choice *Choice, apply func(Value) Value) Value {
+	var arms []arm
+	var results []Option
+	for _, option := range choice.Options {
+		arms = append(arms, arm{option.Guard, func() flow {
+			results = append(results, Option{apply(option.Value), option.Guard})
+			return flow{}
+		}})
+	}
+	in.fork(arms...)
+	return in.merge(results)
+}
+
+// truth returns the value of a condition, and whether it is known.
+func truth(v Value) (value, known bool) {
+	if scalar, ok := v.(*Scalar); ok && scalar.Kind == ir.Bool {
+		return scalar.Int != 0, true
+	}
+	return false, false
+}

@@ -1,0 +1,370 @@
+package eval
+
+import (
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+)
+
+func (in *Interp) evalAll(nodes []*ir.Node) []Value {
+	values := make([]Value, len(nodes))
+	for i, node := range nodes {
+		values[i] = in.eval(node)
+	}
+	return values
+}
+
+func (in *Interp) eval(node *ir.Node) Value {
+	in.depth++
+	defer func() { in.depth-- }()
+	if in.depth > maxDepth {
+		in.spend(maxEntrySteps)
+	}
+	if !in.spend(1) {
+		return in.unknown(in.span(node), "code that takes too long to follow")
+	}
+	switch node.Op {
+	case ir.Nil, ir.None:
+		return Nil{in.span(node)}
+	case ir.Zero:
+		return in.zero(node, node.Type)
+	case ir.Constant:
+		return &Scalar{
+			Span: in.span(node), Kind: node.Type.Kind, Text: node.Text, Int: node.Int,
+			Type: node.Type.Name, Name: node.Name, Key: node.Ref, Enum: node.Type.Name,
+		}
+	case ir.Symbol:
+		return symbol(in.span(node), node.Name, node.Ref, node.Type.Name)
+	case ir.Local:
+		if c := in.place(node); c != nil {
+			return c.value
+		}
+		return in.unknown(in.span(node), "the variable "+node.Name)
+	case ir.Global:
+		return in.readGlobal(node)
+	case ir.Function:
+		return &Func{Span: in.span(node), Name: node.Name, Key: node.Ref}
+	case ir.Closure:
+		return in.closure(node)
+	case ir.Method:
+		return in.method(node, in.eval(node.Kids[0]))
+	case ir.Select:
+		return in.field(node, in.eval(node.Kids[0]))
+	case ir.Index:
+		value, _ := in.lookup(node, in.eval(node.Kids[0]), in.eval(node.Kids[1]))
+		return value
+	case ir.Reslice:
+		return in.reslice(node)
+	case ir.Unary:
+		return in.unary(node)
+	case ir.Binary:
+		return in.binary(node)
+	case ir.Address:
+		return in.address(node)
+	case ir.Deref:
+		return deref(in.eval(node.Kids[0]))
+	case ir.Copy:
+		return in.copied(in.eval(node.Kids[0]))
+	case ir.Convert:
+		return in.convert(node, in.eval(node.Kids[0]))
+	case ir.Assert:
+		return in.eval(node.Kids[0])
+	case ir.Call:
+		return in.call(node)
+	case ir.Builtin:
+		return in.made(node, in.builtin(node))
+	case ir.StructLit:
+		return in.made(node, in.NewStruct(in.span(node), node.Type.Name, node.Fields, in.evalAll(node.Kids)))
+	case ir.MapLit:
+		return in.made(node, in.mapLiteral(node))
+	case ir.ListLit:
+		return in.made(node, in.listLiteral(node))
+	}
+	return in.unknown(in.span(node), node.Text)
+}
+
+func (in *Interp) made(node *ir.Node, collection Value) Value {
+	if in.host != nil && node.Syntax() != nil {
+		in.host.Made(node.Syntax(), collection)
+	}
+	return collection
+}
+
+func (in *Interp) zero(node *ir.Node, t ir.Type) Value {
+	switch t.Kind {
+	case ir.Int:
+		return in.integer(in.span(node), 0, t.Name)
+	case ir.String, ir.Bool:
+		return &Scalar{Span: in.span(node), Kind: t.Kind, Type: t.Name, Enum: t.Name}
+	case ir.Struct:
+		return in.NewStruct(in.span(node), t.Name, nil, nil)
+	case ir.Array:
+		return in.newMap(node, t)
+	case ir.Other:
+		return in.unknown(in.span(node), "this value")
+	}
+	return Nil{in.span(node)}
+}
+
+// Constant returns the value of an integer type, with its constant's name if it has one.
+func (in *Interp) Constant(span Span, value int64, typeKey string) *Scalar {
+	return in.integer(span, value, typeKey)
+}
+
+// integer returns a number, named as the constant of its type that has the value.
+func (in *Interp) integer(span Span, value int64, typeKey string) *Scalar {
+	scalar := &Scalar{Span: span, Kind: ir.Int, Int: value, Type: typeKey, Enum: typeKey}
+	if typeKey != "" {
+		scalar.Name, scalar.Key = in.program.ConstantName(typeKey, value)
+	}
+	return scalar
+}
+
+func boolean(value bool) *Scalar { return &Scalar{Kind: ir.Bool, Int: int64(btoi(value))} }
+
+func withName(scalar *Scalar, name, key string) *Scalar {
+	named := *scalar
+	named.Name, named.Key = name, key
+	return &named
+}
+
+// roleWords are names that tell what a value is for, not which state or event it is.
+var roleWords = words.NewSet(`from to src dst source dest destination target next current prev previous
+	initial default first state status event trigger name id key value kind type label on`)
+
+// isRole reports whether an identifier consists of role words alone.
+func isRole(name string) bool { return roleWords.Trim(name) == "" }
+
+func (in *Interp) readGlobal(node *ir.Node) Value {
+	span, kind := in.span(node), node.Type.Kind
+	definition := in.program.Definition(node.Ref)
+	if definition == nil {
+		if kind == ir.Map || kind == ir.Slice || kind == ir.Array || kind == ir.Bool || kind == ir.Other {
+			return in.unknown(span, "the variable "+node.Name+", whose source is not read")
+		}
+		return symbol(span, node.Name, node.Ref, node.Type.Name)
+	}
+	if definition.Replaced {
+		return in.unknown(span, "the variable "+node.Name+", which changes at run time")
+	}
+	switch value := in.global(definition).value.(type) {
+	case *Scalar:
+		read := *value
+		if read.Span = span; read.Name == "" || !isRole(node.Name) {
+			read.Name, read.Key = node.Name, node.Ref
+		}
+		return &read
+	case *Struct:
+		if value.name == "" {
+			value.name, value.key = node.Name, node.Ref
+		}
+		return value
+	case *Unknown:
+		// A variable that is set once has one value, whatever that is.
+		if kind == ir.Missing && definition.Body.Op == ir.Call && len(definition.Body.Kids) <= 2 ||
+			node.Type.Name != "" && (kind == ir.Pointer || kind == ir.Struct || kind == ir.Interface) {
+			value.name, value.key = node.Name, node.Ref
+		}
+		return value
+	case *Func:
+		if value.Name == "" {
+			value.Name = node.Name
+		}
+		return value
+	default:
+		return value
+	}
+}
+
+// Atom returns the scalar that a state or event is, or nil. A struct or
+// pointer in a package-level variable counts as a symbol of that name.
+func Atom(v Value) *Scalar {
+	switch v := v.(type) {
+	case *Scalar:
+		return v
+	case *Struct:
+		if v.name != "" {
+			return symbol(v.Span, v.name, v.key, v.Type)
+		}
+		if len(v.names) == 0 && v.Type != "" {
+			return symbol(v.Span, words.Unqualified(v.Type), v.Type, "")
+		}
+	case *Unknown:
+		if v.name != "" {
+			return symbol(v.Span, v.name, v.key, "")
+		}
+	}
+	return nil
+}
+
+// NewStruct returns a struct with the given fields.
+func (in *Interp) NewStruct(span Span, typeKey string, names []string, values []Value) *Struct {
+	made := &Struct{Span: span, Type: typeKey, record: record{born: in.epoch}}
+	for i, name := range names {
+		made.cell(name, absent).value = values[i]
+	}
+	return made
+}
+
+func (in *Interp) field(node *ir.Node, owner Value) Value {
+	switch owner := owner.(type) {
+	case *Choice:
+		return in.each(owner, func(option Value) Value { return in.field(node, option) })
+	case *pointer:
+		if _, twice := owner.target.value.(*pointer); !twice {
+			return in.field(node, owner.target.value)
+		}
+	case *Struct:
+		return in.fieldOfStruct(node, owner)
+	case *Unknown:
+		return in.fieldOfUnknown(node, owner).value
+	case *Scalar:
+		if owner.Kind == ir.Missing && (node.Type.Kind == ir.String || node.Type.Kind == ir.Int) {
+			return symbol(in.span(node), node.Name, owner.Key+"."+node.Name, node.Type.Name)
+		}
+	}
+	if node.Type.Kind == ir.Missing {
+		return in.method(node, owner)
+	}
+	return in.unknown(in.span(node), "the field "+node.Name)
+}
+
+func (in *Interp) fieldOfStruct(node *ir.Node, owner *Struct) Value {
+	switch value := owner.Field(node.Name).(type) {
+	case nil, Absent:
+	case *Scalar:
+		if owner.isRow || len(owner.names) < 2 || isRole(node.Name) || value.Name != "" {
+			return value
+		}
+		named := withName(value, node.Name, owner.Type+"."+node.Name)
+		named.Span = in.span(node)
+		return named
+	default:
+		return value
+	}
+	if node.Type.Kind == ir.Missing && in.program.Definition(owner.Type+"."+node.Name) != nil {
+		return in.method(node, owner)
+	}
+	if owner.escaped || node.Type.Kind == ir.Missing {
+		value := in.unknownField(node, nil)
+		if node.Type.Kind == ir.Pointer || node.Type.Kind == ir.Missing {
+			owner.cell(node.Name, absent).value = value // keeps its identity
+		}
+		return value
+	}
+	zero := in.zero(node, node.Type)
+	if node.Type.Kind == ir.Struct || node.Type.Kind == ir.Array {
+		owner.cell(node.Name, absent).value = zero
+	}
+	return zero
+}
+
+// fieldOfUnknown gives a field a cell, so that what is stored there can be read back.
+func (in *Interp) fieldOfUnknown(node *ir.Node, owner *Unknown) *cell {
+	if c := owner.cells[node.Name]; c != nil {
+		return c
+	}
+	value := in.unknownField(node, owner)
+	return owner.cell(node.Name, func() Value { return value })
+}
+
+func (in *Interp) unknownField(node *ir.Node, owner *Unknown) Value {
+	if node.Ref != "" {
+		if definition := in.program.Definition(node.Ref); definition != nil {
+			value := in.global(definition).value
+			if scalar, ok := value.(*Scalar); ok && scalar.Name == "" && !isRole(node.Name) {
+				return withName(scalar, node.Name, node.Ref)
+			}
+			if _, unknown := value.(*Unknown); !unknown {
+				return value
+			}
+		}
+	}
+	unknown := in.unknown(in.span(node), "the field "+node.Name)
+	if owner != nil {
+		unknown.IsParameter, unknown.born = owner.IsParameter, owner.born
+	}
+	return unknown
+}
+
+func (in *Interp) address(node *ir.Node) Value {
+	operand := node.Kids[0]
+	value := in.eval(operand)
+	switch value.(type) {
+	case *Struct, *Map:
+		return value
+	case *Unknown:
+		if operand.Type.Kind == ir.Struct {
+			return value
+		}
+	}
+	if operand.Op == ir.Local || operand.Op == ir.Global || operand.Op == ir.Select && isPlain(operand) {
+		if c := in.place(operand); c != nil {
+			if _, unset := c.value.(Absent); unset {
+				c.value = value
+			}
+			return &pointer{in.span(node), c}
+		}
+	}
+	return &pointer{in.span(node), in.newCell(value)}
+}
+
+// isPlain reports whether an expression is a chain of fields, which may be evaluated twice.
+func isPlain(node *ir.Node) bool {
+	for node.Op == ir.Select || node.Op == ir.Deref {
+		node = node.Kids[0]
+	}
+	return node.Op == ir.Local || node.Op == ir.Global
+}
+
+func deref(v Value) Value {
+	if address, ok := v.(*pointer); ok {
+		return address.target.value
+	}
+	return v
+}
+
+// copied returns a struct or array as an assignment copies it, one level deep.
+func (in *Interp) copied(v Value) Value {
+	switch v := v.(type) {
+	case *Struct:
+		duplicate := in.NewStruct(v.Span, v.Type, nil, nil)
+		duplicate.escaped, duplicate.isRow, duplicate.name, duplicate.key = v.escaped, v.isRow, v.name, v.key
+		for name, value := range v.Fields {
+			duplicate.cell(name, absent).value = value
+		}
+		return duplicate
+	case *Map:
+		if v.Type.Kind == ir.Array {
+			return in.cloneMap(v)
+		}
+	}
+	return v
+}
+
+func (in *Interp) convert(node *ir.Node, operand Value) Value {
+	switch operand := operand.(type) {
+	case *Choice:
+		return in.each(operand, func(option Value) Value { return in.convert(node, option) })
+	case *Scalar:
+		converted, kind := *operand, node.Type.Kind
+		switch {
+		case kind == ir.Interface:
+			return operand
+		case kind == ir.String && operand.Kind == ir.Int:
+			converted.Kind, converted.Text, converted.Int = ir.String, string(rune(operand.Int)), 0
+		case kind != ir.Missing && operand.Kind != ir.Missing && kind != operand.Kind:
+			return in.unknown(in.span(node), "this conversion")
+		case kind == ir.Int && operand.Name == "" && operand.Kind == ir.Int:
+			return in.integer(operand.Span, operand.Int, node.Type.Name)
+		}
+		if converted.Type = node.Type.Name; converted.Enum == "" {
+			converted.Enum = node.Type.Name
+		}
+		return &converted
+	case *List:
+		if node.Type.Kind == ir.String {
+			return in.unknown(in.span(node), "this conversion")
+		}
+	}
+	return operand
+}

@@ -1,0 +1,203 @@
+package source
+
+import (
+	"cmp"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// Object returns what an identifier or selector refers to, or nil. The type
+// checker skips some operands of an ill-typed expression; those are looked up by scope.
+func (p *Package) Object(expr ast.Expr) types.Object {
+	switch expr := ast.Unparen(expr).(type) {
+	case *ast.Ident:
+		if object := p.Info.Uses[expr]; object != nil {
+			return object
+		}
+		if object := p.Info.Defs[expr]; object != nil {
+			return object
+		}
+		if scope := p.Types.Scope().Innermost(expr.Pos()); scope != nil {
+			_, object := scope.LookupParent(expr.Name, expr.Pos())
+			return object
+		}
+	case *ast.SelectorExpr:
+		if object := p.Info.Uses[expr.Sel]; object != nil {
+			return object
+		}
+		if imported := p.Qualifier(expr); imported != nil {
+			return imported.Scope().Lookup(expr.Sel.Name)
+		}
+	}
+	return nil
+}
+
+// Qualifier returns the package of a qualified identifier, or nil.
+func (p *Package) Qualifier(selector *ast.SelectorExpr) *types.Package {
+	if ident, ok := selector.X.(*ast.Ident); ok {
+		if name, ok := p.Object(ident).(*types.PkgName); ok {
+			return name.Imported()
+		}
+	}
+	return nil
+}
+
+// TypeOf returns the type of an expression, or nil where it is not known.
+func (p *Package) TypeOf(expr ast.Expr) types.Type {
+	if t := p.Info.Types[expr].Type; IsValid(t) {
+		return t
+	}
+	if object := p.Object(expr); object != nil && IsValid(object.Type()) {
+		return object.Type()
+	}
+	return nil
+}
+
+// Callee returns the function that a call names, or nil.
+func (p *Package) Callee(call *ast.CallExpr) *types.Func {
+	if function, ok := p.Object(Uninstantiated(call.Fun)).(*types.Func); ok {
+		return function.Origin()
+	}
+	return nil
+}
+
+// Uninstantiated strips parentheses and type arguments.
+func Uninstantiated(expr ast.Expr) ast.Expr {
+	switch inner := ast.Unparen(expr).(type) {
+	case *ast.IndexExpr:
+		return inner.X
+	case *ast.IndexListExpr:
+		return inner.X
+	default:
+		return inner
+	}
+}
+
+// LastName returns the identifier that ends an expression or type: f for x.f, T for *p.T[int].
+func LastName(expr ast.Expr) string {
+	switch expr := Uninstantiated(expr).(type) {
+	case *ast.Ident:
+		return expr.Name
+	case *ast.SelectorExpr:
+		return expr.Sel.Name
+	case *ast.StarExpr:
+		return LastName(expr.X)
+	}
+	return ""
+}
+
+// ReceiverName returns the name of a method's type, or "" for a function.
+func ReceiverName(function *ast.FuncDecl) string {
+	if function.Recv == nil || len(function.Recv.List) == 0 {
+		return ""
+	}
+	return LastName(function.Recv.List[0].Type)
+}
+
+// IsValid reports whether the type checker knew a type.
+func IsValid(t types.Type) bool {
+	if t == nil {
+		return false
+	}
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	return t.Underlying() != types.Typ[types.Invalid]
+}
+
+// IsGlobal reports whether an object is declared at package level.
+func IsGlobal(object types.Object) bool {
+	return object != nil && object.Pkg() != nil && object.Parent() == object.Pkg().Scope()
+}
+
+// Named returns the named type T of T or *T, or nil.
+func Named(t types.Type) *types.Named {
+	named, _ := types.Unalias(Pointee(t)).(*types.Named)
+	return named
+}
+
+// Pointee returns T for *T, and any other type as it is.
+func Pointee(t types.Type) types.Type {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		return pointer.Elem()
+	}
+	return t
+}
+
+// StructOf returns the struct that a type is or points to, or nil.
+func StructOf(t types.Type) *types.Struct {
+	if t == nil {
+		return nil
+	}
+	fields, _ := Pointee(t).Underlying().(*types.Struct)
+	return fields
+}
+
+// TypeKey returns "import/path.T" for T or *T, and "" for unnamed and predeclared types.
+func TypeKey(t types.Type) string {
+	if named := Named(t); named != nil && named.Obj().Pkg() != nil {
+		return Key(named.Obj())
+	}
+	return ""
+}
+
+// Key returns "import/path.Name", or "import/path.Type.Name" for a method.
+func Key(object types.Object) string {
+	if function, ok := object.(*types.Func); ok && function.Signature().Recv() != nil {
+		return TypeKey(function.Signature().Recv().Type()) + "." + object.Name()
+	}
+	if object.Pkg() == nil {
+		return object.Name()
+	}
+	return object.Pkg().Path() + "." + object.Name()
+}
+
+// Constants returns the constants of the type with a [TypeKey], in source
+// order. Of another package it returns those that every driver can see.
+func (p *Package) Constants(typeKey string) []*types.Const {
+	if constants, ok := p.enums[typeKey]; ok || typeKey == "" {
+		return constants
+	}
+	var constants []*types.Const
+	if home := p.homeOf(typeKey); home != nil {
+		for _, name := range home.Scope().Names() {
+			constant, ok := home.Scope().Lookup(name).(*types.Const)
+			if ok && (home == p.Types || constant.Exported()) && TypeKey(constant.Type()) == typeKey {
+				constants = append(constants, constant)
+			}
+		}
+	}
+	slices.SortStableFunc(constants, func(a, b *types.Const) int {
+		first, second := p.Position(a.Pos()), p.Position(b.Pos())
+		return cmp.Or(cmp.Compare(first.File, second.File), cmp.Compare(first.Line, second.Line), cmp.Compare(first.Column, second.Column))
+	})
+	if p.enums == nil {
+		p.enums = map[string][]*types.Const{}
+	}
+	p.enums[typeKey] = constants
+	return constants
+}
+
+// HasMethod reports whether the type with a [TypeKey] has a method, or may have.
+func (p *Package) HasMethod(typeKey, name string) bool {
+	home := p.homeOf(typeKey)
+	if home == nil {
+		return true
+	}
+	declared := home.Scope().Lookup(typeKey[len(home.Path())+1:])
+	return declared != nil && types.NewMethodSet(declared.Type()).Lookup(home, name) != nil
+}
+
+func (p *Package) homeOf(typeKey string) *types.Package {
+	return p.imports()[typeKey[:max(0, strings.LastIndexByte(typeKey, '.'))]]
+}
+
+func (p *Package) indexImports() map[string]*types.Package {
+	imports := map[string]*types.Package{p.Types.Path(): p.Types}
+	for _, imported := range p.Types.Imports() {
+		imports[imported.Path()] = imported
+	}
+	return imports
+}

@@ -1,0 +1,245 @@
+package table
+
+import (
+	"cmp"
+	"go/ast"
+	"go/types"
+	"strconv"
+
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/eval"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/source"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+)
+
+// The fields that are added to the row of a call.
+const (
+	handledEventField = "handledEvent"
+	variableField     = "#variable"
+	conditionField    = "#condition"
+)
+
+// An edgeGroup is the calls that declare the edges of one machine.
+type edgeGroup struct {
+	nominee   *nominee
+	rows      []eval.Value
+	condition *eval.Condition
+}
+
+type groupKey struct {
+	entry    *source.Unit // nil for package-level variables that are one edge each
+	receiver eval.Value
+	state    string
+	subject  string // the type that the handlers work on
+}
+
+type callName struct{ isEdge, isVerb bool }
+
+// declaresEdge reports whether a call is like NewTransition(from, to, ...) or machine.Allow(from, to).
+func (f *finder) declaresEdge(call *ast.CallExpr) bool {
+	if len(call.Args) < 2 {
+		return false
+	}
+	name := source.LastName(call.Fun)
+	kind, ok := f.callNames[name]
+	if !ok {
+		verb, noun := declaringVerbs.Starts(name), edgeNouns.In(name)
+		if (verb || noun) && !recordNouns.Ends(name) {
+			kind = callName{isEdge: verb && machineWords.In(name), isVerb: verb || len(words.Split(name)) == 1}
+		}
+		f.callNames[name] = kind
+	}
+	if !kind.isVerb {
+		return false
+	}
+	callee := f.Callee(call)
+	if callee == nil {
+		return kind.isEdge && f.Object(source.Uninstantiated(call.Fun)) == nil
+	}
+	if !declaringVerbs.Starts(name) && (callee.Signature().Recv() != nil || callee.Signature().Results().Len() != 1 ||
+		source.StructOf(callee.Signature().Results().At(0).Type()) == nil) {
+		return false // it makes a transition, and does not declare one
+	}
+	if results := callee.Signature().Results(); results.Len() > 0 && results.At(0).Type() == types.Typ[types.Bool] {
+		return false
+	}
+	return kind.isEdge || takesStates(callee.Signature())
+}
+
+func takesStates(signature *types.Signature) bool {
+	from, to := false, false
+	for parameter := range signature.Params().Variables() {
+		t := parameter.Type()
+		if list, ok := t.(*types.Slice); ok {
+			t = list.Elem()
+		}
+		if stateWords.In(words.Unqualified(source.TypeKey(t))) || stateWords.In(parameter.Name()) {
+			from, to = from || fromFields.In(parameter.Name()), to || toFields.In(parameter.Name())
+		}
+	}
+	return from && to
+}
+
+func (f *finder) addEdge(cursor inspector.Cursor) {
+	name := source.LastName(cursor.Node().(*ast.CallExpr).Fun)
+	if made := f.add(cursor, shape{names: []string{name}}); made != nil {
+		f.edges[cursor.Node()] = true
+	}
+}
+
+// nominateRow takes a literal such as Transition{From: a, To: b} for an edge,
+// if it is a package-level variable or is passed to a function such as Add.
+func (f *finder) nominateRow(cursor inspector.Cursor, t types.Type) {
+	named := source.Named(t)
+	if named == nil || len(cursor.Node().(*ast.CompositeLit).Elts) < 2 {
+		return
+	}
+	holder := cursor.Parent()
+	if _, isAddress := holder.Node().(*ast.UnaryExpr); isAddress {
+		holder = holder.Parent()
+	}
+	switch parent := holder.Node().(type) {
+	case *ast.ValueSpec:
+		if !source.IsGlobal(f.Info.Defs[parent.Names[0]]) {
+			return
+		}
+	case *ast.CallExpr:
+		if name := source.LastName(parent.Fun); !declaringVerbs.Starts(name) || recordNouns.Ends(name) {
+			return
+		}
+	default:
+		return
+	}
+	if name := named.Obj().Name(); machineWords.In(name) && !recordNouns.In(name) && f.add(cursor, shape{names: []string{name}}) != nil {
+		f.edges[cursor.Node()] = true
+	}
+}
+
+// Call implements [eval.Host]: it turns a call that declares an edge into a row.
+func (r *run) Call(in *eval.Interp, call *eval.Call) eval.Value {
+	syntax, ok := call.Node.Syntax().(*ast.CallExpr)
+	if !ok || !r.edges[syntax] {
+		return nil
+	}
+	names, values := r.parameters(in, syntax, call)
+	row := r.addRow(in, syntax, call.Span, call.Receiver, names, values)
+	if call.Receiver != nil {
+		return call.Receiver // for a chain of calls
+	}
+	return row
+}
+
+// parameters pairs a call's arguments with the names of its parameters.
+func (r *run) parameters(in *eval.Interp, syntax *ast.CallExpr, call *eval.Call) (names []string, values []eval.Value) {
+	callee := r.Callee(syntax)
+	for i, arg := range call.Args {
+		name := "#" + strconv.Itoa(i)
+		if callee != nil && i < callee.Signature().Params().Len() {
+			parameters := callee.Signature().Params()
+			if given := parameters.At(i).Name(); given != "" && given != "_" {
+				name = given
+			}
+			if callee.Signature().Variadic() && i == parameters.Len()-1 && !call.Node.Spread {
+				return append(names, name), append(values, in.NewList(call.Span, call.Args[i:]...))
+			}
+		}
+		names, values = append(names, name), append(values, arg)
+	}
+	return names, values
+}
+
+func (r *run) addRow(in *eval.Interp, syntax ast.Node, span eval.Span, receiver eval.Value, names []string, values []eval.Value) *eval.Struct {
+	nominee := r.nominees[syntax]
+	key := groupKey{entry: r.entry, receiver: receiver}
+	if _, isSymbol := receiver.(*eval.Scalar); isSymbol {
+		key.receiver = nil
+	}
+	if in.IsStartingUp() {
+		key.entry = nominee.unit
+	}
+	variable := ""
+	if nominee.unit.Spec != nil && r.isWholeValue(nominee.unit.Spec, syntax) {
+		key.entry, variable = nil, nominee.names[0]
+	}
+	for i, value := range values {
+		if function := in.Function(value); isFunc(value) && function.Definition != nil && !guardFields.In(names[i]) {
+			var event string
+			if key.subject, event = handlerTypes(function); event != "" || variable != "" && key.subject != "" {
+				names = append(names, handledEventField)
+				values = append(values, &eval.Scalar{Span: span, Kind: ir.String, Text: cmp.Or(event, variable)})
+			}
+		} else if state := firstAtom(in, value); state != nil && key.state == "" && !eventWords.In(words.Unqualified(state.Type)) {
+			key.state = state.Type
+		}
+	}
+	if key.entry != nil {
+		key.subject = ""
+	}
+	group := r.groups[key]
+	if group == nil {
+		group = &edgeGroup{nominee: r.groupNominee(nominee, key), condition: in.Condition()}
+		r.groups[key], r.groupOrder = group, append(r.groupOrder, group)
+	}
+	for _, extra := range [][2]string{{variableField, variable}, {conditionField, in.Condition().Since(group.condition)}} {
+		if extra[1] != "" {
+			names, values = append(names, extra[0]), append(values, &eval.Scalar{Span: span, Kind: ir.String, Text: extra[1]})
+		}
+	}
+	row := in.NewStruct(span, "", names, values)
+	group.rows = append(group.rows, row)
+	return row
+}
+
+func (r *run) isWholeValue(spec *ast.ValueSpec, syntax ast.Node) bool {
+	for _, value := range spec.Values {
+		if address, ok := value.(*ast.UnaryExpr); ok {
+			value = address.X
+		}
+		if value == syntax {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *run) groupNominee(first *nominee, key groupKey) *nominee {
+	group := *first
+	group.variable, group.names = nil, []string{key.subject}
+	if key.entry != nil {
+		group.unit, group.names = key.entry, []string{key.entry.Name}
+	}
+	return &group
+}
+
+func isFunc(v eval.Value) bool {
+	_, ok := v.(*eval.Func)
+	return ok
+}
+
+func firstAtom(in *eval.Interp, v eval.Value) *eval.Scalar {
+	if items, ok := in.Elements(v); ok && len(items) > 0 {
+		v = items[0]
+	}
+	return eval.Atom(v)
+}
+
+// handlerTypes returns the types of the first and last parameters of a handler like func(*Order, Paid).
+func handlerTypes(handler *eval.Func) (subject, event string) {
+	parameters := handler.Definition.Params
+	if handler.Definition.Receiver != "" && handler.IsBound() {
+		parameters = parameters[1:]
+	}
+	if len(parameters) < 2 || handler.Definition.Variadic {
+		return "", ""
+	}
+	subject, event = parameters[0].TypeName, parameters[len(parameters)-1].TypeName
+	if types.Universe.Lookup(event) != nil || words.NewSet("context").In(event) {
+		event = ""
+	}
+	if subject == "Context" {
+		subject = ""
+	}
+	return subject, event
+}

@@ -1,0 +1,130 @@
+package table
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/draft"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/source"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+)
+
+// isMachine tells a table of transitions from a lookup of the same shape. A
+// false machine is worse than a missed one, so the shape alone is never enough.
+func (f *finder) isMachine(c *candidate) bool {
+	changes, chains := graphShape(c.Rows)
+	if c.nominee.isForced {
+		return changes > 0
+	}
+	if changes < 2 || lookupWords.In(c.nominee.names[0]) || c.hasTestFields() {
+		return false
+	}
+	r, to := c.roles, c.roles.targets[0]
+	names := slices.Concat(c.nominee.names, c.nominee.types)
+	use := f.usage(c.nominee.variable)
+	ofStates := stateWords.In(r.from.typeName()) || namedAsStates(c.Rows) || stateWords.In(r.from.field) || stateWords.In(to.field) ||
+		r.from.first.IsOpaque() && slices.ContainsFunc(c.nominee.types, stateWords.In)
+	ofEvents := r.event != nil && (eventWords.In(r.event.typeName()) || eventWords.In(r.event.field) || eventWords.Starts(r.event.first.Name))
+	// The name of the enclosing function says less than that of the table itself.
+	saysMachine := suggestsMachine(c.nominee.names[0]) || slices.ContainsFunc(c.nominee.types, machineWords.In) ||
+		c.isEdges || use.inTransition || chains && ofStates && slices.ContainsFunc(names, machineWords.In)
+	saysMachine = saysMachine || chains && r.from.first.Name == "" && slices.ContainsFunc(c.nominee.names, func(name string) bool {
+		return machineWords.In(name) && (nextWords.In(c.nominee.names[0]) || nextWords.In(name))
+	})
+	isFunction := r.event == nil && len(r.targets) == 1 && r.from.isKey && !to.isKey && !to.isList && to.level == r.from.level+1
+	switch {
+	case isFunction: // one state for each state
+		return chains && (saysMachine || ofStates && (use.feedsBack || words.NewSet("next").In(c.nominee.names[0]+"_"+to.field)))
+	case saysMachine:
+		return chains || ofStates || r.byName && ofEvents
+	case ofStates:
+		return chains && (ofEvents || use.feedsBack || r.byName || to.asTarget() == 3 || r.event == nil && !listsItself(c.Rows) && to.name() == "")
+	}
+	return chains && ofEvents && (use.feedsBack || r.byName && words.NewSet("event trigger").In(r.event.field+"_"+r.event.typeName()))
+}
+
+// graphShape counts the different changes of state, and reports whether one can follow another.
+func graphShape(rows []draft.Row) (changes int, chains bool) {
+	edges, sources := map[[2]string]bool{}, map[string]bool{}
+	for _, row := range rows {
+		if row.To != nil && valueKey(row.From) != valueKey(row.To) {
+			edges[[2]string{valueKey(row.From), valueKey(row.To)}], sources[valueKey(row.From)] = true, true
+		}
+	}
+	for edge := range edges {
+		chains = chains || sources[edge[1]]
+	}
+	return len(edges), chains
+}
+
+// namedAsStates reports whether most states have identifiers like stateIdle.
+func namedAsStates(rows []draft.Row) bool {
+	count, named := 0, 0
+	for _, row := range rows {
+		if row.To != nil && count < 50 {
+			if count++; stateWords.In(row.To.Name) {
+				named++
+			}
+		}
+	}
+	return 2*named > count
+}
+
+// listsItself reports whether every state is among its own targets, as in a table of what includes what.
+func listsItself(rows []draft.Row) bool {
+	sources, loops := map[string]bool{}, map[string]bool{}
+	for _, row := range rows {
+		if row.To != nil {
+			if sources[valueKey(row.From)] = true; valueKey(row.From) == valueKey(row.To) {
+				loops[valueKey(row.From)] = true
+			}
+		}
+	}
+	return len(loops) == len(sources)
+}
+
+func (c *candidate) hasTestFields() bool {
+	return slices.ContainsFunc(c.grid.columns, func(column *column) bool { return testFields.Starts(column.field) })
+}
+
+// A usage is what the code that reads a table says about it.
+type usage struct {
+	indices      []string // the enum that indexes each level of arrays
+	feedsBack    bool     // what is looked up is stored where the key came from
+	inTransition bool     // it is indexed in a function like canTransition
+}
+
+func (f *finder) usage(variable *types.Var) usage {
+	known, ok := f.usages[variable]
+	if ok || variable == nil {
+		return known
+	}
+	for _, use := range f.usesOf(variable) {
+		var keys []ast.Expr
+		for level, t := 0, variable.Type(); t != nil; level++ {
+			index, ok := use.Parent().Node().(*ast.IndexExpr)
+			if !ok || index.X != use.Node() {
+				break
+			}
+			if level == len(known.indices) {
+				known.indices = append(known.indices, "")
+			}
+			if _, isMap := t.Underlying().(*types.Map); !isMap && len(f.Constants(source.TypeKey(f.TypeOf(index.Index)))) > 0 {
+				known.indices[level] = source.TypeKey(f.TypeOf(index.Index))
+			}
+			keys, use, t = append(keys, index.Index), use.Parent(), f.TypeOf(index)
+		}
+		if len(keys) == 0 {
+			continue
+		}
+		if unit := f.UnitAt(use.Node().Pos()); unit != nil && machineWords.In(unit.Name) && !f.InTest(use.Node().Pos()) {
+			known.inTransition = true
+		}
+		if assignment, ok := use.Parent().Node().(*ast.AssignStmt); ok && assignment.Rhs[0] == use.Node() {
+			known.feedsBack = known.feedsBack || types.ExprString(assignment.Lhs[0]) == types.ExprString(keys[0])
+		}
+	}
+	f.usages[variable] = known
+	return known
+}

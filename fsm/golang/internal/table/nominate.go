@@ -1,0 +1,284 @@
+package table
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/source"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+)
+
+// A nominee is an expression or variable that may be a table, going by its type and names.
+type nominee struct {
+	syntax   ast.Node
+	unit     *source.Unit
+	variable *types.Var // where it is stored, if that is known
+	names    []string   // of that place, then of what encloses it
+	types    []string   // the names of its type and its rows' type
+	isForced bool       // a directive says that it is a machine
+}
+
+// A shape is what a type says about being a table.
+type shape struct {
+	fits      bool // a collection in which some type of state can appear twice
+	needsKeys bool // only if its indices are states
+	tells     bool // its types or fields are named like a machine's
+	names     []string
+}
+
+const maxShapeDepth = 5
+
+// shapeOf looks at the strings and enums that a collection holds.
+func (f *finder) shapeOf(t types.Type) shape {
+	known, ok := f.shapes[t]
+	if ok {
+		return known
+	}
+	s := &shapeWalk{counts: map[string]int{}}
+	switch t.Underlying().(type) {
+	case *types.Map:
+		s.walk(t, 0)
+	case *types.Slice, *types.Array:
+		s.walk(t, 0)
+		s.needsKeys = !s.fits && s.hasEnum
+		s.fits = s.fits || s.hasEnum
+	}
+	s.tells = s.tells || s.hasFrom && s.hasTo
+	f.shapes[t] = s.shape
+	return s.shape
+}
+
+type shapeWalk struct {
+	shape
+	counts                  map[string]int
+	hasEnum, hasFrom, hasTo bool
+	fields                  int
+}
+
+func (s *shapeWalk) walk(t types.Type, depth int) {
+	name := ""
+	if named := source.Named(t); named != nil {
+		name = named.Obj().Name()
+	}
+	if depth > maxShapeDepth || s.fields > 64 {
+		return
+	}
+	switch inner := source.Pointee(t).Underlying().(type) {
+	case *types.Map:
+		s.walk(inner.Key(), depth+1)
+		s.walk(inner.Elem(), depth+1)
+	case *types.Slice:
+		s.walk(inner.Elem(), depth+1)
+	case *types.Array:
+		if s.walk(inner.Elem(), depth+1); depth > 0 && inner.Len() <= 3 {
+			s.walk(inner.Elem(), depth+1) // a pair or triple may be a row
+		}
+	case *types.Struct:
+		if depth > 0 && stateWords.Ends(name) {
+			s.count(t, name)
+		}
+		for field := range inner.Fields() {
+			s.fields++
+			s.hasFrom, s.hasTo = s.hasFrom || fromFields.In(field.Name()), s.hasTo || toFields.In(field.Name())
+			if _, isPointer := field.Type().(*types.Pointer); !isPointer || depth < 2 {
+				s.walk(field.Type(), depth+1)
+			}
+		}
+	case *types.Interface:
+		if name != "error" {
+			s.count(t, name)
+		}
+		return
+	case *types.Basic:
+		if inner.Info()&(types.IsString|types.IsInteger) != 0 || inner.Kind() == types.Invalid {
+			s.count(t, name)
+			s.hasEnum = s.hasEnum || inner.Info()&types.IsString == 0
+		}
+		if inner.Info()&types.IsBoolean != 0 && depth == 2 {
+			s.hasEnum = true // a matrix
+		}
+		return
+	}
+	if name != "" {
+		s.names, s.tells = append(s.names, name), s.tells || machineWords.In(name)
+	}
+}
+
+func (s *shapeWalk) count(t types.Type, name string) {
+	s.counts[name]++
+	if s.counts[name] > 1 {
+		s.fits = true
+	}
+	s.tells = s.tells || stateWords.In(name) && source.TypeKey(t) != ""
+}
+
+// nominate lists the package's likely tables and its calls that may declare an edge.
+func (f *finder) nominate() {
+	kinds := []ast.Node{(*ast.CompositeLit)(nil), (*ast.CallExpr)(nil)}
+	f.Inspect.Root().Inspect(kinds, func(cursor inspector.Cursor) bool {
+		switch node := cursor.Node().(type) {
+		case *ast.CompositeLit:
+			f.nominateLiteral(cursor, node)
+		case *ast.CallExpr:
+			if ident, ok := node.Fun.(*ast.Ident); ok && (ident.Name == "make" || ident.Name == "append") {
+				f.consider(cursor, f.Info.TypeOf(node), node.Args, nil)
+			} else if len(node.Args) > 0 && f.declaresEdge(node) {
+				f.addEdge(cursor)
+			}
+		}
+		return true
+	})
+	for _, name := range f.Types.Scope().Names() {
+		variable, ok := f.Types.Scope().Lookup(name).(*types.Var)
+		if !ok || !source.IsValid(variable.Type()) {
+			continue
+		}
+		if s := f.shapeOf(variable.Type()); s.fits && (s.tells || suggestsMachine(name) || f.forces(variable.Pos())) {
+			if unit := f.UnitAt(variable.Pos()); unit != nil && unit.Spec != nil {
+				f.variables = append(f.variables, &nominee{
+					syntax: unit.Spec, unit: unit, variable: variable, names: []string{name}, types: s.names, isForced: f.forces(variable.Pos()),
+				})
+			}
+		}
+	}
+	slices.SortFunc(f.variables, func(a, b *nominee) int { return int(a.unit.Cursor.Index() - b.unit.Cursor.Index()) })
+}
+
+func (f *finder) nominateLiteral(cursor inspector.Cursor, literal *ast.CompositeLit) {
+	t := f.Info.TypeOf(literal)
+	if !source.IsValid(t) {
+		if literal.Type != nil && len(literal.Elts) > 1 && suggestsStates(types.ExprString(literal.Type)) {
+			f.add(cursor, shape{names: []string{source.LastName(literal.Type)}})
+		}
+		return
+	}
+	if _, isRow := t.Underlying().(*types.Struct); isRow {
+		f.nominateRow(cursor, t)
+		return
+	}
+	f.consider(cursor, t, []ast.Expr{literal.Type}, literal.Elts)
+}
+
+func suggestsMachine(name string) bool {
+	return machineWords.In(name) || stateWords.In(name) && nextWords.In(name)
+}
+
+func suggestsStates(name string) bool { return machineWords.In(name) || stateWords.In(name) }
+
+func (f *finder) consider(cursor inspector.Cursor, t types.Type, written, elements []ast.Expr) {
+	if !source.IsValid(t) {
+		return
+	}
+	s := f.shapeOf(t)
+	if !s.fits {
+		return
+	}
+	firstKey := ""
+	if len(elements) > 0 {
+		if pair, ok := elements[0].(*ast.KeyValueExpr); ok {
+			firstKey = source.LastName(pair.Key)
+		}
+	}
+	if s.needsKeys && firstKey == "" {
+		return
+	}
+	if s.tells || stateWords.In(firstKey) || f.forces(cursor.Node().Pos()) || f.namesMissingState(t, written) {
+		f.add(cursor, s)
+	} else if _, isMap := t.Underlying().(*types.Map); (isMap || len(elements) > 1) && f.mentionsMachine(cursor) {
+		f.add(cursor, s)
+	}
+}
+
+// namesMissingState reports whether a type is written with a state type that the checker could not find.
+func (f *finder) namesMissingState(t types.Type, written []ast.Expr) bool {
+	collection, ok := t.Underlying().(*types.Map)
+	return ok && !source.IsValid(collection.Key()) && len(written) > 0 && written[0] != nil && suggestsStates(types.ExprString(written[0]))
+}
+
+func (f *finder) mentionsMachine(cursor inspector.Cursor) bool {
+	names, _ := f.namesAround(cursor)
+	return slices.ContainsFunc(names, func(name string) bool {
+		suggests, ok := f.suggestions[name]
+		if !ok {
+			suggests = suggestsMachine(name)
+			f.suggestions[name] = suggests
+		}
+		return suggests
+	})
+}
+
+func (f *finder) add(cursor inspector.Cursor, s shape) *nominee {
+	node := cursor.Node()
+	made := &nominee{syntax: node, unit: f.UnitAt(node.Pos()), types: s.names, isForced: f.forces(node.Pos())}
+	if made.unit == nil || isTestFunction(f.Package, made.unit) && !made.isForced {
+		return nil
+	}
+	made.names, made.variable = f.namesAround(cursor)
+	if literal, ok := node.(*ast.CompositeLit); ok && literal.Type != nil && !source.IsValid(firstKeyType(f.Info.TypeOf(literal))) {
+		made.types = append(slices.Clip(made.types), words.Split(types.ExprString(literal.Type))...)
+	}
+	f.nominees[node] = made
+	if len(f.entries) == 0 || f.entries[len(f.entries)-1] != made.unit {
+		f.entries = append(f.entries, made.unit)
+	}
+	return made
+}
+
+func firstKeyType(t types.Type) types.Type {
+	if t != nil {
+		if collection, ok := t.Underlying().(*types.Map); ok {
+			return collection.Key()
+		}
+	}
+	return t
+}
+
+// isTestFunction reports whether a unit is a test, whose tables are cases and not machines.
+func isTestFunction(pkg *source.Package, unit *source.Unit) bool {
+	return unit.Func != nil && pkg.InTest(unit.Func.Pos()) && !strings.HasPrefix(unit.Name, "Example") && unit.Name != "init"
+}
+
+// maxEnclosing is how far up from an expression its names are looked for.
+const maxEnclosing = 12
+
+// namesAround returns the names of the fields, variables and function that an
+// expression is put in, innermost first, and the variable that it is given to directly.
+func (f *finder) namesAround(cursor inspector.Cursor) (names []string, variable *types.Var) {
+	direct := true
+	note := func(target ast.Expr) {
+		for index, ok := target.(*ast.IndexExpr); ok; index, ok = target.(*ast.IndexExpr) {
+			target, direct = index.X, false
+		}
+		if name := source.LastName(target); name != "" {
+			if names = append(names, name); direct {
+				variable, _ = f.Object(target).(*types.Var)
+			}
+		}
+	}
+	unit := f.UnitAt(cursor.Node().Pos())
+	for level := 0; level < maxEnclosing && unit != nil && cursor != unit.Cursor; level++ {
+		_, i := cursor.ParentEdge()
+		cursor = cursor.Parent()
+		switch node := cursor.Node().(type) {
+		case *ast.KeyValueExpr:
+			note(node.Key)
+		case *ast.AssignStmt:
+			note(node.Lhs[min(i, len(node.Lhs)-1)])
+			level = maxEnclosing
+		case *ast.ValueSpec:
+			note(node.Names[max(0, min(i, len(node.Names)-1))])
+			level = maxEnclosing
+		case ast.Stmt:
+			level = maxEnclosing
+		}
+		direct = false
+	}
+	if unit != nil && !slices.Contains(names, unit.Name) {
+		names = append(names, unit.Name)
+	}
+	return names, variable
+}

@@ -1,0 +1,180 @@
+package table
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+)
+
+// roles says what the columns of a grid are to a machine.
+type roles struct {
+	from    *column
+	targets []*column // several where each field is an outcome, as in OnSuccess and OnFailure
+	event   *column   // nil if there is none
+	others  []*column // the remaining columns of values
+	funcs   []*column
+	// byName says that the fields are named as a source and a target.
+	byName bool
+}
+
+func (c *column) name() string { return cmp.Or(c.field, c.holder) }
+
+func (c *column) typeName() string { return words.Unqualified(c.enum) }
+
+// asSource and asTarget score a column's name for a role; a negative score rules it out.
+func (c *column) asSource() int {
+	switch name := c.name(); {
+	case fromFields.In(name):
+		return 3
+	case toFields.In(name), eventWords.In(name) && !stateWords.In(name), weakToFields.In(name), c.isPrivate():
+		return -1
+	case weakFromFields.In(name), c.isKey:
+		return 2
+	case name == "" || nameFields.In(name) || strings.HasPrefix(name, "#"):
+		return 1
+	}
+	return c.byTypeAlone()
+}
+
+func (c *column) asTarget() int {
+	switch name := c.name(); {
+	case toFields.In(name) && !fromFields.In(name):
+		return 3
+	case fromFields.In(name), eventWords.In(name) && !stateWords.In(name), c.isPrivate():
+		return -1
+	case weakToFields.In(name), name == "" || strings.HasPrefix(name, "#"):
+		return 2
+	case stateWords.In(name), c.enum != "" && outcomeFields.In(name):
+		return 1
+	}
+	return c.byTypeAlone()
+}
+
+func (c *column) byTypeAlone() int {
+	if stateWords.In(c.typeName()) && !lookupWords.In(c.name()) {
+		return 0
+	}
+	return -1
+}
+
+// isPrivate reports whether this package added the column to the row of a call.
+func (c *column) isPrivate() bool {
+	return c.field == variableField || c.field == conditionField || c.field == handledEventField
+}
+
+// overlap is the share of b's values that are also a's, in hundredths.
+func overlap(a, b *column) int {
+	shared := 0
+	for value := range b.values {
+		if a.values[value] {
+			shared++
+		}
+	}
+	return 100 * shared / len(b.values)
+}
+
+// assignRoles picks the source and target columns, or returns nil.
+func (g *grid) assignRoles() *roles {
+	r := &roles{}
+	var values []*column
+	for _, c := range g.columns {
+		if c.isFunc {
+			r.funcs = append(r.funcs, c)
+		} else if c.first != nil && c.first.Kind != ir.Bool {
+			values = append(values, c)
+		}
+	}
+	if len(values) > maxColumns {
+		return nil
+	}
+	best := -1
+	for i, from := range values {
+		for j, to := range values {
+			source, target := from.asSource(), to.asTarget()
+			if i == j || source < 0 || target < 0 || !sameClass(from, to) || j < i && source < 3 && target < 3 {
+				continue
+			}
+			score := 40*(source+target) + overlap(from, to) + overlap(to, from) + j - i
+			if stateWords.In(from.typeName()) {
+				score += 100
+			}
+			if score > best && g.hasChange(from, to) {
+				best, r.from, r.targets, r.byName = score, from, []*column{to}, source == 3 && target == 3
+			}
+		}
+	}
+	if r.from == nil {
+		return nil
+	}
+	for _, c := range values {
+		switch {
+		case c == r.from || c == r.targets[0]:
+		case c.enum != "" && c.enum == r.from.enum && c.level == r.targets[0].level && !c.isKey && (outcomeFields.In(c.field) || toFields.In(c.field)):
+			r.targets = append(r.targets, c)
+		default:
+			r.others = append(r.others, c)
+		}
+	}
+	r.pickEvent()
+	// An outer key that is no event tells several machines apart.
+	if slices.ContainsFunc(r.others, func(c *column) bool { return c.isKey && c.level < r.from.level && !r.byName }) {
+		return nil
+	}
+	return r
+}
+
+// maxColumns keeps the search over pairs of columns small.
+const maxColumns = 40
+
+func sameClass(a, b *column) bool {
+	return a.class == b.class || a.first.IsOpaque() != b.first.IsOpaque() && overlap(a, b) > 0
+}
+
+func (g *grid) hasChange(from, to *column) bool {
+	return slices.ContainsFunc(g.lines, func(l *line) bool {
+		source, target := l.cell(from), l.cell(to)
+		return source != nil && target != nil && len(source.values) > 0 && len(target.values) > 0 &&
+			(len(source.values)+len(target.values) > 2 || !sameValue(source.values[0].Value, target.values[0].Value))
+	})
+}
+
+func (r *roles) pickEvent() {
+	best := 0
+	for _, c := range r.others {
+		if score := r.asEvent(c); score > best {
+			best, r.event = score, c
+		}
+	}
+	r.others = slices.DeleteFunc(r.others, func(c *column) bool { return c == r.event })
+}
+
+func (r *roles) asEvent(c *column) int {
+	to, name := r.targets[0], c.name()
+	isOuter := c.level < r.from.level
+	switch {
+	case c.field == handledEventField:
+		return 1
+	case c.isPrivate(), c.enum != "" && c.enum == r.from.enum, guardFields.In(name) && !eventWords.In(c.typeName()) && !nameFields.In(name):
+		return 0
+	case c.level < to.level && !c.isKey && !isOuter && r.from.level < to.level:
+		return 0 // it describes the state
+	case eventWords.In(c.typeName()) && eventWords.In(name):
+		return 8
+	case eventWords.In(c.typeName()), words.NewSet("event trigger").In(name):
+		return 7
+	case isOuter && (!c.isKey || !r.byName && (c.enum != "" || to.isList || to.isKey)):
+		return 0
+	case c.isKey && (to.field != "" || !to.isKey || c.level <= to.level):
+		return 6
+	case eventWords.In(name):
+		return 5
+	case nameFields.In(name) && (c.named > 0 || c.first.Kind == ir.String && !strings.Contains(c.first.Text, " ")):
+		return 3
+	case (name == "" || strings.HasPrefix(name, "#")) && (c.named == c.count || !to.isKey && c.first.Kind == ir.String):
+		return 2
+	}
+	return 0
+}

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/fsmaudit/fsmaudit/fsm"
+	"github.com/fsmaudit/fsmaudit/internal/gopos"
 )
 
 // A Package is the package under analysis.
@@ -44,10 +45,7 @@ func New(pass *analysis.Pass, inspect *inspector.Inspector) *Package {
 }
 
 // Position converts a position to the model's.
-func (p *Package) Position(pos token.Pos) fsm.Position {
-	position := p.Fset.Position(pos)
-	return fsm.Position{File: position.Filename, Line: position.Line, Column: position.Column}
-}
+func (p *Package) Position(pos token.Pos) fsm.Position { return gopos.Of(p.Fset, pos) }
 
 // InTest reports whether a position is in a test file.
 func (p *Package) InTest(pos token.Pos) bool {

@@ -53,7 +53,8 @@ type gap struct {
 
 const (
 	maxLevels   = 6
-	maxGridWork = 2_000_000
+	maxGridWork = 400_000
+	maxColumns  = 48 // more make an object graph, not a table
 )
 
 func flatten(in *eval.Interp, table eval.Value, indices []string) *grid {
@@ -108,7 +109,7 @@ func valueKey(atom *eval.Scalar) string {
 
 func (g *grid) descend(v eval.Value, path string, level int, outer *line) {
 	for _, option := range eval.Options(v) {
-		if g.work++; level > maxLevels || g.work > maxGridWork {
+		if g.work++; level > maxLevels || g.work > maxGridWork || len(g.columns) > maxColumns {
 			return
 		}
 		at := outer

@@ -30,7 +30,10 @@ type shape struct {
 	names     []string
 }
 
-const maxShapeDepth = 5
+const (
+	maxShapeDepth = 5
+	maxRowFields  = 16
+)
 
 // shapeOf looks at the strings and enums that a collection holds.
 func (f *finder) shapeOf(t types.Type) shape {
@@ -47,16 +50,15 @@ func (f *finder) shapeOf(t types.Type) shape {
 		s.needsKeys = !s.fits && s.hasEnum
 		s.fits = s.fits || s.hasEnum
 	}
-	s.tells = s.tells || s.hasFrom && s.hasTo
 	f.shapes[t] = s.shape
 	return s.shape
 }
 
 type shapeWalk struct {
 	shape
-	counts                  map[string]int
-	hasEnum, hasFrom, hasTo bool
-	fields                  int
+	counts  map[string]int
+	hasEnum bool
+	fields  int
 }
 
 func (s *shapeWalk) walk(t types.Type, depth int) {
@@ -81,10 +83,13 @@ func (s *shapeWalk) walk(t types.Type, depth int) {
 		if depth > 0 && stateWords.Ends(name) {
 			s.count(t, name)
 		}
+		if inner.NumFields() > maxRowFields {
+			return
+		}
+		s.tells = s.tells || hasEnds(inner)
 		for field := range inner.Fields() {
 			s.fields++
-			s.hasFrom, s.hasTo = s.hasFrom || fromFields.In(field.Name()), s.hasTo || toFields.In(field.Name())
-			if _, isPointer := field.Type().(*types.Pointer); !isPointer || depth < 2 {
+			if _, isPointer := field.Type().(*types.Pointer); !isPointer || stateWords.Ends(words.Unqualified(source.TypeKey(field.Type()))) {
 				s.walk(field.Type(), depth+1)
 			}
 		}
@@ -106,6 +111,17 @@ func (s *shapeWalk) walk(t types.Type, depth int) {
 	if name != "" {
 		s.names, s.tells = append(s.names, name), s.tells || machineWords.In(name)
 	}
+}
+
+// hasEnds reports whether a struct has a source and a target, and a word that suggests a machine.
+func hasEnds(row *types.Struct) bool {
+	from, to, suggests := false, false, false
+	for field := range row.Fields() {
+		name := field.Name()
+		from, to = from || fromFields.In(name), to || toFields.In(name)
+		suggests = suggests || suggestsStates(name) || eventWords.In(name)
+	}
+	return from && to && suggests
 }
 
 func (s *shapeWalk) count(t types.Type, name string) {

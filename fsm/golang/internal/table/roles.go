@@ -87,7 +87,7 @@ func (g *grid) assignRoles() *roles {
 			values = append(values, c)
 		}
 	}
-	if len(values) > maxColumns {
+	if len(g.columns) > maxColumns {
 		return nil
 	}
 	best := -1
@@ -125,9 +125,6 @@ func (g *grid) assignRoles() *roles {
 	}
 	return r
 }
-
-// maxColumns keeps the search over pairs of columns small.
-const maxColumns = 40
 
 func sameClass(a, b *column) bool {
 	return a.class == b.class || a.first.IsOpaque() != b.first.IsOpaque() && overlap(a, b) > 0

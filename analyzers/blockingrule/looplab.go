@@ -92,15 +92,26 @@ func (c *callbackChecker) check(key, value ast.Expr, table inspector.Cursor) {
 	if !ok {
 		return
 	}
-	for _, site := range c.firings.Sites(callback) {
-		if node := site.At.Node(); !c.reported[node] && c.isOwnMachine(site.Subject, callback, table) {
-			c.reported[node] = true
-			c.pass.Report(analysis.Diagnostic{
-				Pos: node.Pos(), End: node.End(),
-				Message: fmt.Sprintf("a callback calls %s on its own machine, which deadlocks: %s", site.What, consequence),
-				Related: append(site.Chain(site.What+" is called here"), syntax.Note(key, "the callback is registered here")),
-			})
+	sites := slices.DeleteFunc(slices.Clone(c.firings.Sites(callback)), func(site trace.Site) bool {
+		return !c.isOwnMachine(site.Subject, callback, table)
+	})
+	for _, site := range sites {
+		node := site.At.Node()
+		if c.reported[node] {
+			continue
 		}
+		c.reported[node] = true
+		var related []analysis.RelatedInformation
+		for _, below := range sites {
+			if below.At == site.At {
+				related = append(related, below.Chain(below.What+" is called here")...)
+			}
+		}
+		c.pass.Report(analysis.Diagnostic{
+			Pos: node.Pos(), End: node.End(),
+			Message: fmt.Sprintf("a callback calls %s on its own machine, which deadlocks: %s", site.What, consequence),
+			Related: append(related, syntax.Note(key, "the callback is registered here")),
+		})
 	}
 }
 

@@ -40,9 +40,10 @@ type assignment struct {
 func findProperties(index *syntax.Index, operator *Operator) []*Property {
 	var candidates []*Property
 	var windowState []Fields
+	moving := movingFields(index, operator)
 	for _, hook := range operator.Methods[WindowHook] {
 		for _, set := range assignments(index, hook) {
-			if set.plain && set.isStaged(hook) {
+			if set.plain && set.isStaged(hook) && !set.readsAny(moving) {
 				candidates = append(candidates, set.property(hook))
 			} else if fn := index.Enclosing(set.At); fn == nil || RoleOf(fn.Object) != PropertyHook {
 				windowState = append(windowState, set.Fields)
@@ -81,6 +82,32 @@ func findProperties(index *syntax.Index, operator *Operator) []*Property {
 		isRead[property.Source] = isRead[property.Source] || slices.ContainsFunc(read, property.Fields.Overlaps)
 	}
 	return slices.DeleteFunc(properties, func(p *Property) bool { return !isRead[p.Source] })
+}
+
+// movingFields returns what the operator's own work advances, such as a pending
+// watermark or the next deadline. Those hold no change from outside.
+func movingFields(index *syntax.Index, operator *Operator) []Fields {
+	var moving []Fields
+	for _, role := range []Role{DataCallback, WindowHook} {
+		for _, mention := range Mentions(index, operator.Methods[role]...) {
+			write, _, isWrite := mention.Write(index.Info)
+			if fn := index.Enclosing(mention.At); !isWrite || len(mention.Fields) == 0 || RoleOf(fn.Object) == PropertyHook {
+				continue
+			}
+			t := index.Info.TypeOf(write.Target)
+			isQuantity := syntax.IsBasic(t, types.IsNumeric) || t != nil && t.String() == "time.Time"
+			if isQuantity && (write.Value == nil || index.Info.Types[write.Value].Value == nil) {
+				moving = append(moving, mention.Fields)
+			}
+		}
+	}
+	return moving
+}
+
+func (a assignment) readsAny(fields []Fields) bool {
+	return slices.ContainsFunc(a.origins, func(origin syntax.Path) bool {
+		return len(origin.Fields) > 0 && slices.ContainsFunc(fields, FieldsOf(origin).Overlaps)
+	})
 }
 
 func isStagingArea(fields Fields) bool {
@@ -152,7 +179,15 @@ func saysChange(name string) bool { return stagingWords.In(name) || propertyNoun
 var bookkeepingWords = syntax.NewLexicon(`window current cur prev previous last id seq sequence offset start end
 	buffer buf batch tuples records items count total sum applied version`)
 
-func isBookkeeping(fields Fields) bool { return bookkeepingWords.Ends(fields[len(fields)-1].Name()) }
+var settingWords = syntax.NewLexicon("config configuration settings options params properties props")
+
+func isBookkeeping(fields Fields) bool {
+	last := fields[len(fields)-1]
+	if name := syntax.TypeName(last.Type()); name != nil && settingWords.In(name.Name()) {
+		return false
+	}
+	return bookkeepingWords.Ends(last.Name())
+}
 
 func (a assignment) property(hook *syntax.Func) *Property {
 	var branch token.Pos

@@ -45,6 +45,14 @@ func IsWindowHook(fn *types.Func) bool {
 	return len(words) == 2 && slices.Contains(words, "window") && (boundaryWords[words[0]] || boundaryWords[words[1]])
 }
 
+// firstTypeName returns the name of the type of a function's first parameter, or "".
+func firstTypeName(fn *types.Func) string {
+	if name := syntax.TypeName(fn.Signature().Params().At(0).Type()); name != nil {
+		return name.Name()
+	}
+	return ""
+}
+
 // RoleOf returns the role of an operator's method.
 func RoleOf(fn *types.Func) Role {
 	name, words := fn.Name(), syntax.Words(fn.Name())
@@ -55,7 +63,7 @@ func RoleOf(fn *types.Func) Role {
 		return Other
 	case IsWindowHook(fn):
 		return WindowHook
-	case takesInput && (changeVerbs[words[0]] && propertyNouns.In(name) || words[0] == "apply" && changeNouns.Ends(name)):
+	case takesInput && (changeVerbs[words[0]] && propertyNouns.In(name) || words[0] == "apply" && changeNouns.In(name+" "+firstTypeName(fn))):
 		return PropertyHook
 	case takesInput && (dataVerbs[words[0]] && (len(words) == 1 || dataNouns.Ends(name)) || dataPrefixes[words[0]] && len(words) == 2 && dataNouns[words[1]]):
 		return DataCallback

@@ -8,9 +8,9 @@ type saved struct{ Scale, Offset, Sum int }
 
 type scaler struct{ scale, offset, sum int }
 
-func (s *scaler) ApplyChange(c Change) { s.scale = c.Scale; s.offset = c.Offset }
-func (s *scaler) BeginWindow()         {}
-func (s *scaler) Process(n int)        { s.sum += n*s.scale + s.offset }
+func (s *scaler) Apply(c Change) { s.scale = c.Scale; s.offset = c.Offset }
+func (s *scaler) BeginWindow()   {}
+func (s *scaler) Process(n int)  { s.sum += n*s.scale + s.offset }
 
 func (s *scaler) Snapshot() saved { // want `Snapshot leaves out the property offset of scaler, so a change to it is lost in a restart`
 	return saved{Scale: s.scale, Sum: s.sum}

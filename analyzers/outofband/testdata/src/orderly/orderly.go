@@ -72,3 +72,18 @@ type dialog struct{ title string }
 func (d *dialog) SetProperty(_, title string) { d.title = title }
 func (d *dialog) BeginWindow() string         { return d.title }
 func (d *dialog) rename(c *gin.Context)       { d.title = c.Value }
+
+// A clock moves its own pending values on; they are no changes from outside.
+type clock struct{ watermark, pendingWatermark, deadline, nextDeadline int }
+
+func (c *clock) BeginWindow() {
+	c.watermark, c.deadline = c.pendingWatermark, c.nextDeadline
+	c.nextDeadline += 10
+}
+
+func (c *clock) Process(stamp int) {
+	c.pendingWatermark = stamp
+	if stamp < c.watermark || stamp > c.deadline {
+		c.watermark, c.deadline = stamp, stamp
+	}
+}

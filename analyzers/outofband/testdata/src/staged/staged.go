@@ -69,3 +69,17 @@ func (a *alarm) handleAdminCommand(low int) {
 	a.requested = 3
 	a.limits.low = low // want `the request handler handleAdminCommand writes the property limits`
 }
+
+type Config struct{ Factor int }
+
+type multiplier struct{ current, pending Config }
+
+func (m *multiplier) OnWindowBoundary() { m.current = m.pending }
+func (m *multiplier) Process(n int) int { return n * m.current.Factor }
+
+func (m *multiplier) Reload(from chan Config) {
+	go func() {
+		m.pending = <-from
+		m.current = <-from // want `a goroutine writes the property current of multiplier`
+	}()
+}

@@ -148,8 +148,8 @@ func (c *canvas) finish(viewSigns ...legendEntry) *picture {
 		c.explain("within X", plainInk, "substates, which inherit X's transitions")
 	}
 	c.legend = append(c.legend, viewSigns...)
-	if s.untagged == plainInk && c.colourHubs() {
-		c.explain(hubSign, firstHubInk, "as the state that the arrow leads to")
+	if s.untagged == plainInk {
+		c.colourHubs(busyState, len(hubLooks))
 	}
 	if slices.ContainsFunc(s.edges, func(e edge) bool { return e.Kind == fsm.Dynamic }) {
 		c.explain(dynamicSign, plainInk, "code picks one of several targets")

@@ -52,6 +52,9 @@ type dotWriter struct {
 
 func writeDOT(graph *dot.Graph, p *picture, idPrefix string) {
 	graph.Attrs("label", dotCaption(p), "labelloc", "b", "labeljust", "l", "tooltip", dotString(p.title))
+	if p.tiled {
+		graph.Attrs("pack", 30, "packmode", "array_t2")
+	}
 	w := dotWriter{idPrefix, p.substates(), map[*box]dot.Node{}}
 	w.addBoxes(graph, w.inside[nil])
 

@@ -21,7 +21,7 @@ func Flow(reports []*audit.Report, options FlowOptions) (*Diagram, error) {
 	links := slices.DeleteFunc(audit.Flow(reports), func(link audit.Link) bool {
 		return link.To == nil || len(options.Around) > 0 && !central(link.From) && !central(link.To)
 	})
-	p := &picture{title: "Event flow"}
+	p := &picture{title: "Event flow", tiled: true}
 	if names := distinct(options.Around, func(report *audit.Report) string { return report.ID }); len(names) > 0 {
 		p.title += " around " + printable(strings.Join(names, ", "), longestName)
 	}
@@ -54,6 +54,7 @@ func Flow(reports []*audit.Report, options FlowOptions) (*Diagram, error) {
 	if slices.ContainsFunc(routes.keys, func(key route) bool { return key.from == key.to }) {
 		p.explain(loopSign, plainInk, "sent by a machine to itself, or to another of its kind")
 	}
+	p.colourHubs(1, len(p.boxes))
 	return &Diagram{[]*picture{p}}, nil
 }
 

@@ -2,11 +2,14 @@ package diagram
 
 import "slices"
 
-// colourHubs gives each state that many arrows enter a colour, which those
-// arrows and their labels share. In a crowded picture that shows which label
-// belongs to which line, and where a long line ends. It reports whether it did.
-func (p *picture) colourHubs() bool {
-	const crowdedArrows, busyEntries = 12, 3
+// busyState is the number of arrows into a state that earns it a colour.
+const busyState = 3
+
+// colourHubs gives a colour to the boxes that busyEntries or more arrows enter,
+// which those arrows and their labels share. In a crowded picture that shows which label
+// belongs to which line, and where a long line ends.
+func (p *picture) colourHubs(busyEntries, mostHubs int) {
+	const crowdedArrows = 12
 	var entering ordered[*box, *arrow]
 	count := 0
 	for _, a := range p.arrows {
@@ -19,16 +22,16 @@ func (p *picture) colourHubs() bool {
 		return len(entering.values[b]) < busyEntries || b.ink != plainInk || b.initial
 	})
 	if count < crowdedArrows || len(hubs) == 0 {
-		return false
+		return
 	}
 	slices.SortStableFunc(hubs, func(a, b *box) int { return len(entering.values[b]) - len(entering.values[a]) })
-	for i, hub := range hubs[:min(len(hubs), len(hubLooks))] {
-		hub.ink = firstHubInk + ink(i)
+	for i, hub := range hubs[:min(len(hubs), mostHubs)] {
+		hub.ink = firstHubInk + ink(i%len(hubLooks))
 		for _, a := range entering.values[hub] {
 			a.tint(hub.ink)
 		}
 	}
-	return true
+	p.explain(hubSign, firstHubInk, "as the box that the arrow leads to")
 }
 
 // tint colours what has no colour of its own.

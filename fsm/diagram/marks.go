@@ -2,6 +2,7 @@ package diagram
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/fsmaudit/fsmaudit/fsm/audit"
@@ -40,7 +41,7 @@ func (s *subject) markDefects(defects []audit.Defect) {
 	}
 }
 
-// markRedundancy tags each edge with its handler's family (F1) or, outside
+// markRedundancy tags each edge with its handler's first family (F1) or, outside
 // the families, with its handler if that is duplicated (D1).
 func (s *subject) markRedundancy(report *audit.Report) {
 	const legendWidth = 90
@@ -53,34 +54,40 @@ func (s *subject) markRedundancy(report *audit.Report) {
 	}
 	tags := map[string]span{}
 	colour := firstTagInk
-	tag := func(text string, handlers []string) {
+	// tag marks the handlers that have no tag yet, if there are enough of them.
+	tag := func(text string, handlers []string, fewest int) bool {
+		handlers = slices.DeleteFunc(slices.Clone(handlers), func(handler string) bool { return tags[handler] != span{} })
+		if len(handlers) < fewest {
+			return false
+		}
 		var names []string
 		for _, handler := range handlers {
-			if _, tagged := tags[handler]; tagged || !drawn[handler] {
-				continue
-			}
 			tags[handler] = span{text, colour}
 			names = append(names, printable(handler, longestName))
 			if uses[handler] > 0 {
 				names[len(names)-1] += fmt.Sprintf(" ×%d", uses[handler])
 			}
 		}
-		if len(names) > 0 {
+		if slices.ContainsFunc(handlers, func(handler string) bool { return drawn[handler] }) {
 			s.legend = append(s.legend, legendEntry{span{text, colour}, strings.Join(wrapList(names, legendWidth), "\n")})
-			colour++
 		}
+		colour++
+		return true
 	}
 	for i, family := range report.Families {
-		tag(fmt.Sprintf("F%d", i+1), family.Handlers)
+		tag(fmt.Sprintf("F%d", i+1), family.Handlers, 2)
 	}
-	for i, shared := range report.Shared {
-		tag(fmt.Sprintf("D%d", i+1), []string{shared.Name})
+	number := 1
+	for _, shared := range report.Shared {
+		if tag(fmt.Sprintf("D%d", number), []string{shared.Name}, 1) {
+			number++
+		}
 	}
 	for i, e := range s.edges {
 		s.edges[i].tag = tags[e.Handler]
 	}
 	note := legendEntry{span{"D, F", plainInk}, "a duplicated handler ×declarations, a family of handlers that are nearly the same"}
-	if len(tags) == 0 {
+	if len(s.legend) == 0 {
 		note = legendEntry{span{"none", plainInk}, "no handler here is duplicated or in a family"}
 	}
 	s.legend = append([]legendEntry{note}, s.legend...)

@@ -26,13 +26,12 @@ type machine struct {
 
 type duplicate struct {
 	audit.SharedHandler
-	Tag     string // as in the redundancy diagram
 	Place   place
 	Percent int // of the most used handler's count
 }
 
 type family struct {
-	Tag     string
+	Tag     string // as in the redundancy diagram
 	Reason  string
 	Members []member
 }
@@ -73,23 +72,13 @@ func (b *builder) machine(ctx context.Context, audited *audit.Report) *machine {
 	for _, part := range audited.Machine.Unresolved {
 		m.Unresolved = append(m.Unresolved, note{part.Reason, b.place(part.Pos)})
 	}
-	familyOf := map[string]string{}
 	for i, found := range audited.Families {
 		f := b.family(found, handlers)
 		f.Tag = fmt.Sprintf("F%d", i+1)
-		for _, name := range found.Handlers {
-			if familyOf[name] == "" {
-				familyOf[name] = f.Tag
-			}
-		}
 		m.Relatives = append(m.Relatives, f)
 	}
-	for i, shared := range audited.Shared {
-		d := duplicate{shared, familyOf[shared.Name], b.place(handlers[shared.Name].Pos), 100 * shared.Count / audited.Shared[0].Count}
-		if d.Tag == "" {
-			d.Tag = fmt.Sprintf("D%d", i+1)
-		}
-		m.Duplicates = append(m.Duplicates, d)
+	for _, shared := range audited.Shared {
+		m.Duplicates = append(m.Duplicates, duplicate{shared, b.place(handlers[shared.Name].Pos), 100 * shared.Count / audited.Shared[0].Count})
 	}
 	for _, link := range audited.Links {
 		m.Sends = append(m.Sends, send{link, b.anchors[link.To], b.place(link.Pos)})

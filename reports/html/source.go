@@ -72,7 +72,7 @@ type sourceLine struct {
 
 // excerpt returns lines first to last of a file, or as many as it has, without their common indentation.
 func (b *builder) excerpt(file string, first, last int) excerpt {
-	const mostLines, longestLine = 60, 240
+	const mostLines, longestLine = 40, 240
 	lines := b.lines(file)
 	first, last = max(first, 1), min(last, len(lines))
 	shown := min(last, first+mostLines-1)

@@ -38,6 +38,16 @@ function select(page, title, rows, { chosen, otherwise = "No transition." } = {}
   body.replaceChildren(rows.length > 0 ? tableOf(page, rows) : make("p", otherwise));
   inspector.hidden = false;
   body.scrollTop = 0;
+  if (chosen) uncover(chosen);
+}
+
+// uncover scrolls an element out from under the panel, as far as its top stays in sight.
+function uncover(element) {
+  const margin = 24;
+  const { top, bottom } = element.getBoundingClientRect();
+  const covered = bottom + margin - inspector.getBoundingClientRect().top;
+  const room = top - margin - document.querySelector(".bar").offsetHeight;
+  if (covered > 0 && room > 0) scrollBy(0, Math.min(covered, room));
 }
 
 // tableOf lists first the transitions that change the state.
@@ -61,6 +71,7 @@ const namesByKind = new Map([
 
 function selectName(page, kind, name, chosen) {
   const rows = transitionsOf(page).flatMap((transition, row) => (namesByKind.get(kind)(transition).includes(name) ? [row] : []));
+  if (kind === "state") chosen ??= all("figure:not([hidden]) .node", page).find(node => node.dataset.title === name);
   select(page, name, rows, { chosen });
 }
 

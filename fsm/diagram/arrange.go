@@ -1,6 +1,9 @@
 package diagram
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // An arrangement is what a writer can tell Graphviz, beyond the arrows, to
 // make a picture read from top to bottom.
@@ -154,6 +157,41 @@ func (r *arrangement) stateAbove(g *box, reached map[*box]bool) *box {
 		}
 	}
 	return slices.MinFunc(members, func(a, b *box) int { return distance(r.row[a], goal) - distance(r.row[b], goal) })
+}
+
+// tile stacks the unconnected parts of a picture in columns of similar height.
+// Graphviz's own packing loses the labels of arrows.
+func (r *arrangement) tile(p *picture) (anchors []anchor) {
+	neighbours := map[*box][]*box{}
+	for _, a := range p.arrows {
+		neighbours[a.from], neighbours[a.to] = append(neighbours[a.from], a.to), append(neighbours[a.to], a.from)
+	}
+	var parts [][]*box
+	seen := map[*box]bool{}
+	for _, first := range p.boxes {
+		var part []*box
+		for queue := []*box{first}; len(queue) > 0; queue = queue[1:] {
+			if b := queue[0]; !seen[b] {
+				seen[b], part, queue = true, append(part, b), append(queue, neighbours[b]...)
+			}
+		}
+		if len(part) > 0 {
+			slices.SortStableFunc(part, func(a, b *box) int { return r.row[a] - r.row[b] })
+			parts = append(parts, part)
+		}
+	}
+	slices.SortStableFunc(parts, func(a, b []*box) int { return len(b) - len(a) })
+	columns := int(math.Round(math.Sqrt(float64(len(parts)))))
+	heights, ends := make([]int, columns), make([]*box, columns)
+	for _, part := range parts {
+		column := slices.Index(heights, slices.Min(heights))
+		if ends[column] != nil {
+			anchors = append(anchors, anchor{ends[column], part[0]})
+		}
+		ends[column] = part[len(part)-1]
+		heights[column] += r.row[ends[column]] + 1
+	}
+	return anchors
 }
 
 func distance(a, b int) int { return max(a-b, b-a) }

@@ -52,9 +52,6 @@ type dotWriter struct {
 
 func writeDOT(graph *dot.Graph, p *picture, idPrefix string) {
 	graph.Attrs("label", dotCaption(p), "labelloc", "b", "labeljust", "l", "tooltip", dotString(p.title))
-	if p.tiled {
-		graph.Attrs("pack", 30, "packmode", "array_t2")
-	}
 	w := dotWriter{idPrefix, p.substates(), map[*box]dot.Node{}}
 	w.addBoxes(graph, w.inside[nil])
 
@@ -71,6 +68,9 @@ func writeDOT(graph *dot.Graph, p *picture, idPrefix string) {
 		}
 	}
 	anchors, columnEnds := layout.anchors(p)
+	if p.tiled {
+		anchors = layout.tile(p)
+	}
 	for _, anchor := range anchors {
 		graph.Edge(w.nodes[anchor.above], w.nodes[anchor.below]).Attr("style", "invis")
 	}

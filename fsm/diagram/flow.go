@@ -1,6 +1,7 @@
 package diagram
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ func Flow(reports []*audit.Report, options FlowOptions) (*Diagram, error) {
 		if err != nil {
 			return nil, err
 		}
-		links = slices.DeleteFunc(links, func(link audit.Link) bool { return !slices.Contains(events, link.Event) })
+		links = slices.DeleteFunc(links, func(link audit.Link) bool { return !slices.Contains(events, eventOf(link)) })
 	}
 
 	type route struct{ from, to *audit.Report }
@@ -58,7 +59,8 @@ func Flow(reports []*audit.Report, options FlowOptions) (*Diagram, error) {
 	return &Diagram{[]*picture{p}}, nil
 }
 
-func eventOf(link audit.Link) string { return link.Event }
+// eventOf falls back on the class of an event whose type is not known.
+func eventOf(link audit.Link) string { return cmp.Or(link.Event, link.Carrier) }
 
 func flowBox(report *audit.Report, focused bool) *box {
 	size := fmt.Sprintf("%s, %s", plural(len(report.States), "state"), plural(len(report.Events), "event"))
@@ -85,6 +87,6 @@ func (p *picture) addFlow(from, to *box, links []audit.Link) {
 		a.rows = append(a.rows, line{{text: printable(event, longestName)}})
 	}
 	a.tooltip = tooltipLines(distinct(links, func(link audit.Link) string {
-		return strings.TrimSpace(link.Handler + " sends " + link.Event)
+		return strings.TrimSpace(link.Handler + " sends " + eventOf(link))
 	}))
 }

@@ -11,7 +11,7 @@ import (
 // arrows. The views build it, and the writers know nothing else.
 type picture struct {
 	title, subtitle string
-	tiled           bool // its unconnected parts are packed, not set in a row
+	tiled           bool // its unconnected parts are stacked, not set in a row
 	boxes           []*box
 	arrows          []*arrow
 	legend          []legendEntry

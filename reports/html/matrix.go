@@ -54,7 +54,7 @@ func newMatrix(audited *audit.Report) matrix {
 	for _, defect := range audited.Defects {
 		defective[cellKey{defect.State, defect.Event}] = true
 	}
-	for _, state := range audited.States {
+	for _, state := range inSourceOrder(audited.States, transitions) {
 		row := matrixRow{State: state}
 		sources := sourcesFor(audited.Machine, state)
 		for _, event := range audited.Events {
@@ -70,6 +70,15 @@ func newMatrix(audited *audit.Report) matrix {
 		m.Rows = append(m.Rows, row)
 	}
 	return m
+}
+
+// inSourceOrder sorts states by where their own transitions start, which is how their author thinks of them.
+func inSourceOrder(states []string, transitions []fsm.Transition) []string {
+	fromEnd := map[string]int{}
+	for i, t := range slices.Backward(transitions) {
+		fromEnd[t.From] = len(transitions) - i
+	}
+	return slices.SortedStableFunc(slices.Values(states), func(a, b string) int { return fromEnd[b] - fromEnd[a] })
 }
 
 // sourcesFor returns the sources whose transitions apply in a state, the first overriding the rest.

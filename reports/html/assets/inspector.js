@@ -45,7 +45,7 @@ function select(page, title, rows, { chosen, otherwise = "No transition." } = {}
 function uncover(element) {
   const margin = 24;
   const { top, bottom } = element.getBoundingClientRect();
-  const covered = bottom + margin - inspector.getBoundingClientRect().top;
+  const covered = bottom + 5 * margin - inspector.getBoundingClientRect().top;
   const room = top - margin - document.querySelector(".bar").offsetHeight;
   if (covered > 0 && room > 0) scrollBy(0, Math.min(covered, room));
 }

@@ -88,7 +88,8 @@ type Machine struct {
 	// Anchors are further places where a directive may speak of the machine.
 	Anchors []fsm.Position
 
-	handlers *handlers
+	handlers   *handlers
+	isUntitled bool
 }
 
 // HandlerName returns the name that an action has in this machine.

@@ -12,17 +12,21 @@ var fillers = words.NewSet(`new get make build create init initialize initialise
 	statemachine transition table map matrix graph rule event desc config configuration definition def list
 	for from by to of with is can check validate example test main out ret result impl m f s p t`)
 
-// Title returns the first candidate that says something, as a machine's name:
-// "Task" for newTaskState. Failing that it names the machine after its states'
-// type or its package.
-func (m *Machine) Title(packageName string, candidates ...string) string {
-	for _, candidate := range append(candidates, words.Unqualified(m.StateEnum.Name)) {
-		if title := fillers.Trim(candidate); len(title) > 2 {
-			return title
-		}
-	}
+// Title names a machine by the first candidate that says something: "Task" for
+// newTaskState. Failing that it is named after its states' type or its package.
+func (m *Machine) Title(packageName string, candidates ...string) {
+	m.Name, m.isUntitled = words.Capitalise(packageName), true
 	if packageName == "main" {
-		return cmp.Or(words.Capitalise(words.Unqualified(m.StateEnum.Name)), "Main")
+		m.Name = cmp.Or(words.Capitalise(words.Unqualified(m.StateEnum.Name)), m.Name)
 	}
-	return words.Capitalise(packageName)
+	for _, candidate := range append(candidates, words.Unqualified(m.StateEnum.Name)) {
+		m.Retitle(candidate)
+	}
+}
+
+// Retitle offers another name to a machine that has only its package's.
+func (m *Machine) Retitle(candidate string) {
+	if title := fillers.Trim(candidate); m.isUntitled && len(title) > 2 {
+		m.Name, m.isUntitled = title, false
+	}
 }

@@ -210,6 +210,9 @@ func same(a, b Value) bool {
 	case *Scalar:
 		b, ok := b.(*Scalar)
 		return ok && a.Kind == b.Kind && a.Text == b.Text && a.Int == b.Int && a.Type == b.Type
+	case *Struct:
+		b, ok := b.(*Struct)
+		return ok && a.structState == b.structState
 	case Nil:
 		_, ok := b.(Nil)
 		return ok
@@ -310,6 +313,18 @@ func (in *Interp) each(choice *Choice, apply func(Value) Value) Value {
 	}
 	in.fork(arms...)
 	return in.merge(results)
+}
+
+// eachOwner is like each for the operand of a selector, which cannot be nil in a program that goes on.
+func (in *Interp) eachOwner(choice *Choice, apply func(Value) Value) Value {
+	options := slices.DeleteFunc(Options(choice), func(o Option) bool { return same(o.Value, Nil{}) })
+	switch len(options) {
+	case 0:
+		return apply(Nil{})
+	case 1:
+		return apply(options[0].Value)
+	}
+	return in.each(&Choice{choice.Span, options}, apply)
 }
 
 // truth returns the value of a condition, and whether it is known.

@@ -35,10 +35,10 @@ func (in *Interp) makeSlice(node *ir.Node, args []Value) Value {
 		return in.unknown(in.span(node), "a channel")
 	}
 	length, known := args[0].(*Scalar)
-	if known && length.Kind == ir.Int && length.Int == 0 {
+	if known && length.Kind == ir.Int && length.Int == 0 && node.Type.Kind == ir.Slice {
 		return in.NewList(in.span(node))
 	}
-	made := in.newMap(node, node.Type)
+	made := in.newMap(node, ir.Type{Kind: ir.Slice, Name: node.Type.Name}) // which also serves as a map
 	if made.length = -1; known && length.Kind == ir.Int {
 		made.length = length.Int
 	}

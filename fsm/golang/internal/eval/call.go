@@ -93,7 +93,7 @@ func (in *Interp) callMethod(node *ir.Node, receiver Value, args []Value) Value 
 	target := node.Kids[0]
 	switch receiver := receiver.(type) {
 	case *Choice:
-		return in.each(receiver, func(option Value) Value { return in.callMethod(node, option, args) })
+		return in.eachOwner(receiver, func(option Value) Value { return in.callMethod(node, option, args) })
 	case *Struct:
 		if field := receiver.Field(target.Name); field != nil && target.Op == ir.Select {
 			return in.apply(node, field, args)

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"strings"
+
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
 )
@@ -35,7 +37,7 @@ func (in *Interp) eval(node *ir.Node) Value {
 	case ir.Symbol:
 		return symbol(in.span(node), node.Name, node.Ref, node.Type.Name)
 	case ir.Local:
-		if c := in.place(node); c != nil {
+		if c := in.place(node); c != nil && !(in.isStale(c.born) && isVolatile(c.value)) {
 			return c.value
 		}
 		return in.unknown(in.span(node), "the variable "+node.Name)
@@ -80,6 +82,15 @@ func (in *Interp) eval(node *ir.Node) Value {
 		return in.made(node, in.listLiteral(node))
 	}
 	return in.unknown(in.span(node), node.Text)
+}
+
+// isVolatile reports whether a value is like a counter, a flag or an empty queue, which are there to change.
+func isVolatile(v Value) bool {
+	if scalar, ok := v.(*Scalar); ok && scalar.Kind != ir.String {
+		return scalar.Name == ""
+	}
+	length, known := lengthOf(v)
+	return known && length == 0
 }
 
 func (in *Interp) made(node *ir.Node, collection Value) Value {
@@ -157,7 +168,7 @@ func (in *Interp) readGlobal(node *ir.Node) Value {
 		if value.name == "" {
 			value.name, value.key = node.Name, node.Ref
 		}
-		return value
+		return &Struct{span, value.Type, value.structState}
 	case *Unknown:
 		// A variable that is set once has one value, whatever that is.
 		if kind == ir.Missing && definition.Body.Op == ir.Call && len(definition.Body.Kids) <= 2 ||
@@ -198,7 +209,7 @@ func Atom(v Value) *Scalar {
 
 // NewStruct returns a struct with the given fields.
 func (in *Interp) NewStruct(span Span, typeKey string, names []string, values []Value) *Struct {
-	made := &Struct{Span: span, Type: typeKey, record: record{born: in.epoch}}
+	made := &Struct{Span: span, Type: typeKey, structState: &structState{record: record{born: in.epoch}}}
 	for i, name := range names {
 		made.cell(name, absent).value = values[i]
 	}
@@ -208,7 +219,7 @@ func (in *Interp) NewStruct(span Span, typeKey string, names []string, values []
 func (in *Interp) field(node *ir.Node, owner Value) Value {
 	switch owner := owner.(type) {
 	case *Choice:
-		return in.each(owner, func(option Value) Value { return in.field(node, option) })
+		return in.eachOwner(owner, func(option Value) Value { return in.field(node, option) })
 	case *pointer:
 		if _, twice := owner.target.value.(*pointer); !twice {
 			return in.field(node, owner.target.value)
@@ -229,6 +240,9 @@ func (in *Interp) field(node *ir.Node, owner Value) Value {
 }
 
 func (in *Interp) fieldOfStruct(node *ir.Node, owner *Struct) Value {
+	if in.isStale(owner.born) && !owner.isRow && node.Type.Kind != ir.Missing && mayChange(node.Name, owner.Field(node.Name)) {
+		return in.unknownField(node, nil)
+	}
 	switch value := owner.Field(node.Name).(type) {
 	case nil, Absent:
 	case *Scalar:
@@ -256,6 +270,17 @@ func (in *Interp) fieldOfStruct(node *ir.Node, owner *Struct) Value {
 		owner.cell(node.Name, absent).value = zero
 	}
 	return zero
+}
+
+// mayChange reports whether a field is anything but the name of a state, or a struct of those.
+func mayChange(name string, value Value) bool {
+	switch value := value.(type) {
+	case *Struct:
+		return false
+	case *Scalar:
+		return value.Kind != ir.String || value.Name != "" || !strings.EqualFold(value.Text, name)
+	}
+	return true
 }
 
 // fieldOfUnknown gives a field a cell, so that what is stored there can be read back.

@@ -63,6 +63,7 @@ type Interp struct {
 	condition *Condition
 	epoch     int // of the innermost branch whose condition is unknown; 0 outside any
 	epochs    int
+	now       int // the epoch in which CallLater began, or 0
 	journal   []change
 }
 
@@ -158,6 +159,22 @@ func (in *Interp) CallBlind(function *Func) Value {
 	}
 	return first(in.invoke(function, args, Site{}))
 }
+
+// CallLater is like [Interp.CallBlind] for a function that the program calls
+// some time from now, when fields and captured counters may hold anything.
+func (in *Interp) CallLater(function *Func) (result Value) {
+	outer := in.now
+	in.try(arm{run: func() flow { // which undoes what the function changes
+		in.now = in.epoch
+		result = in.CallBlind(function)
+		return flow{}
+	}})
+	in.now = outer
+	return result
+}
+
+// isStale reports whether what was made in an epoch may have changed since.
+func (in *Interp) isStale(born int) bool { return born < in.now && in.epoch > 0 }
 
 // Stack returns the calls that lead to the running function, outermost first.
 func (in *Interp) Stack() []Site {

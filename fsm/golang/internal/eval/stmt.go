@@ -236,7 +236,7 @@ func (in *Interp) storeThrough(address, value Value) {
 	case *Struct:
 		source, ok := value.(*Struct)
 		if address.escaped = !ok || source.escaped; !ok {
-			source = &Struct{}
+			source = in.NewStruct(Span{}, "", nil, nil)
 		}
 		for _, name := range address.names {
 			if source.Field(name) == nil {

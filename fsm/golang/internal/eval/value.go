@@ -118,6 +118,11 @@ func (u *Unknown) Identifier() string {
 type Struct struct {
 	Span
 	Type string
+	*structState
+}
+
+// structState is shared by the mentions of one struct, which differ in their spans.
+type structState struct {
 	record
 	escaped bool // code that cannot be seen may have set fields
 	isRow   bool // it is an element of a collection
@@ -142,6 +147,26 @@ func (r *record) cell(name string, initial func() Value) *cell {
 		r.names, r.cells[name] = append(r.names, name), c
 	}
 	return c
+}
+
+// An Object is equal for the mentions of one struct, collection or unknown.
+type Object struct {
+	state *structState
+	key   string
+	value Value
+}
+
+// ObjectOf returns the object that a value mentions.
+func ObjectOf(v Value) Object {
+	switch v := v.(type) {
+	case *Struct:
+		return Object{state: v.structState}
+	case *Scalar:
+		return Object{key: v.Identity()}
+	case Nil:
+		return Object{}
+	}
+	return Object{value: v}
 }
 
 // IsNamed reports whether the struct is the value of a package-level variable.

@@ -238,7 +238,7 @@ func (h *holders) isNil(expr ast.Expr) bool {
 }
 
 // title names a machine after the type that holds it, else after its variable or function.
-func (h *holders) title(made *instance) string {
+func (h *holders) title(made *instance) {
 	var fields []*holder
 	var variables []string
 	for _, held := range h.of[made] {
@@ -262,16 +262,20 @@ func (h *holders) title(made *instance) string {
 	if made.entry.Func != nil && (inTest(h.Program, made.entry) || h.makesSeveral(made)) {
 		candidates = slices.Concat(variables, function)
 	}
+	if i := slices.IndexFunc(h.of[made], func(held *holder) bool { return source.IsGlobal(held.variable) }); i >= 0 {
+		candidates = slices.Insert(candidates, 0, h.of[made][i].name)
+	}
 	if len(fields) == 1 {
 		if field := fields[0]; len(field.instances) > 1 {
 			candidates = append(candidates, field.owner)
 		} else if h.hasSeveral(field.owner) {
-			return field.owner + "." + field.name
+			made.machine.Name = field.owner + "." + field.name
+			return
 		} else {
 			candidates = slices.Concat([]string{field.owner, field.name}, candidates)
 		}
 	}
-	return made.machine.Title(h.Types.Name(), candidates...)
+	made.machine.Title(h.Types.Name(), candidates...)
 }
 
 func (h *holders) makesSeveral(made *instance) bool {

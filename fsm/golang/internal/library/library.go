@@ -30,7 +30,7 @@ func Machines(program *lower.Program) ([]*draft.Machine, map[fsm.Position]bool) 
 	claimed := map[fsm.Position]bool{}
 	for _, instance := range chosen {
 		machine := instance.machine
-		machine.Name = holders.title(instance)
+		holders.title(instance)
 		machine.Closed = len(machine.OutsideEntries) == 0 && !instance.external
 		machines = append(machines, machine)
 		for _, row := range instance.Rows {
@@ -77,7 +77,7 @@ func inTest(program *lower.Program, unit *source.Unit) bool {
 }
 
 func runEntry(program *lower.Program, budget *eval.Budget, unit *source.Unit) *run {
-	r := &run{program: program, entry: unit, orphans: map[eval.Value]*instance{}}
+	r := &run{program: program, entry: unit, orphans: map[eval.Object]*instance{}}
 	in := eval.New(program, r, budget)
 	if unit.Func != nil {
 		in.Run(unit.Key)

@@ -17,7 +17,7 @@ type run struct {
 	program     *lower.Program
 	entry       *source.Unit
 	instances   []*instance
-	orphans     map[eval.Value]*instance // by the unknown value that is configured
+	orphans     map[eval.Object]*instance // by the unknown value that is configured
 	needsCaller bool
 	exhausted   bool
 }

@@ -64,10 +64,7 @@ func (r *run) machineOf(in *eval.Interp, call *eval.Call) *instance {
 	if machine := embedded(call.Receiver, maxEmbedding); machine != nil {
 		return machine
 	}
-	receiver := call.Receiver
-	if _, isSymbol := receiver.(*eval.Scalar); isSymbol {
-		receiver = nil // it is a new value each time it is read
-	}
+	receiver := eval.ObjectOf(call.Receiver)
 	if r.orphans[receiver] == nil {
 		orphan := r.newInstance(in, call, fsm.Stateless)
 		orphan.borrowed, orphan.orphan, orphan.external = true, true, true
@@ -144,7 +141,7 @@ func selected(in *eval.Interp, selector eval.Value) eval.Value {
 	}
 	var targets []eval.Option
 	seen := map[string]bool{}
-	for _, option := range eval.Options(in.CallBlind(function)) {
+	for _, option := range eval.Options(in.CallLater(function)) {
 		switch target := option.Value.(type) {
 		case eval.Nil:
 			continue

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
+	"slices"
 	"strconv"
 
 	"golang.org/x/tools/go/ast/inspector"
@@ -30,7 +31,7 @@ type edgeGroup struct {
 
 type groupKey struct {
 	entry    *source.Unit // nil for package-level variables that are one edge each
-	receiver eval.Value
+	receiver eval.Object
 	state    string
 	subject  string // the type that the handlers work on
 }
@@ -120,15 +121,22 @@ func (f *finder) nominateRow(cursor inspector.Cursor, t types.Type) {
 // Call implements [eval.Host]: it turns a call that declares an edge into a row.
 func (r *run) Call(in *eval.Interp, call *eval.Call) eval.Value {
 	syntax, ok := call.Node.Syntax().(*ast.CallExpr)
-	if !ok || !r.edges[syntax] {
+	if !ok || !r.edges[syntax] || r.isInsideEdge() {
 		return nil
 	}
 	names, values := r.parameters(in, syntax, call)
-	row := r.addRow(in, syntax, call.Span, call.Receiver, names, values)
-	if call.Receiver != nil {
+	switch row := r.addRow(in, syntax, call.Span, call.Receiver, names, values); {
+	case call.HasBody:
+		return nil // it may fill a table
+	case call.Receiver != nil:
 		return call.Receiver // for a chain of calls
+	default:
+		return row
 	}
-	return row
+}
+
+func (r *run) isInsideEdge() bool {
+	return slices.ContainsFunc(r.in.Stack(), func(site eval.Site) bool { return r.edges[site.Syntax] })
 }
 
 // parameters pairs a call's arguments with the names of its parameters.
@@ -152,10 +160,7 @@ func (r *run) parameters(in *eval.Interp, syntax *ast.CallExpr, call *eval.Call)
 
 func (r *run) addRow(in *eval.Interp, syntax ast.Node, span eval.Span, receiver eval.Value, names []string, values []eval.Value) *eval.Struct {
 	nominee := r.nominees[syntax]
-	key := groupKey{entry: r.entry, receiver: receiver}
-	if _, isSymbol := receiver.(*eval.Scalar); isSymbol {
-		key.receiver = nil
-	}
+	key := groupKey{entry: r.entry, receiver: eval.ObjectOf(receiver)}
 	if in.IsStartingUp() {
 		key.entry = nominee.unit
 	}

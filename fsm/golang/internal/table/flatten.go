@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/fsmaudit/fsmaudit/fsm"
@@ -18,6 +19,7 @@ type grid struct {
 	lines   []*line
 	gaps    []gap // parts that cannot be read
 	work    int
+	nested  []string // the fields that hold further collections
 }
 
 // A column is one position in the nesting.
@@ -296,6 +298,9 @@ func (g *grid) fields(row *eval.Struct, path string, level int, outer *line) {
 	for _, name := range nested {
 		g.descend(row.Field(name), path+"."+name, level+1, at)
 		g.labelFrom(path+"."+name, name)
+		if !slices.Contains(g.nested, name) {
+			g.nested = append(g.nested, name)
+		}
 	}
 }
 

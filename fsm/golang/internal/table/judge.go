@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/draft"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/source"
-	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
 )
 
 // isMachine tells a table of transitions from a lookup of the same shape. A
@@ -17,31 +17,49 @@ func (f *finder) isMachine(c *candidate) bool {
 	if c.nominee.isForced {
 		return changes > 0
 	}
-	if changes < 2 || lookupWords.In(c.nominee.names[0]) || c.hasTestFields() {
+	r, to := c.roles, c.roles.targets[0]
+	if changes < 2 || lookupWords.In(c.nominee.names[0]) || c.hasTestFields() || r.from.first.Kind == ir.Int && r.from.named == 0 {
 		return false
 	}
-	r, to := c.roles, c.roles.targets[0]
-	names := slices.Concat(c.nominee.names, c.nominee.types)
 	use := f.usage(c.nominee.variable)
-	ofStates := stateWords.In(r.from.typeName()) || namedAsStates(c.Rows) || stateWords.In(r.from.field) || stateWords.In(to.field) ||
-		r.from.first.IsOpaque() && slices.ContainsFunc(c.nominee.types, stateWords.In)
-	ofEvents := r.event != nil && (eventWords.In(r.event.typeName()) || eventWords.In(r.event.field) || eventWords.Starts(r.event.first.Name))
-	// The name of the enclosing function says less than that of the table itself.
-	saysMachine := suggestsMachine(c.nominee.names[0]) || slices.ContainsFunc(c.nominee.types, machineWords.In) ||
-		c.isEdges || use.inTransition || chains && ofStates && slices.ContainsFunc(names, machineWords.In)
-	saysMachine = saysMachine || chains && r.from.first.Name == "" && slices.ContainsFunc(c.nominee.names, func(name string) bool {
-		return machineWords.In(name) && (nextWords.In(c.nominee.names[0]) || nextWords.In(name))
-	})
+	ofStates, ofEvents := c.isOfStates(), c.hasEvents()
+	saysMachine := c.isEdges || use.inTransition || c.isNamedAsMachine(chains, ofStates)
 	isFunction := r.event == nil && len(r.targets) == 1 && r.from.isKey && !to.isKey && !to.isList && to.level == r.from.level+1
+	combines := slices.ContainsFunc(r.others, func(other *column) bool { return other.class == r.from.class && other.name() == "" })
 	switch {
 	case isFunction: // one state for each state
-		return chains && (saysMachine || ofStates && (use.feedsBack || words.NewSet("next").In(c.nominee.names[0]+"_"+to.field)))
+		return chains && (saysMachine || ofStates && (use.feedsBack || successorWords.In(c.nominee.names[0]+"_"+to.field)))
 	case saysMachine:
 		return chains || ofStates || r.byName && ofEvents
+	case combines: // two states into a third
+		return false
 	case ofStates:
-		return chains && (ofEvents || use.feedsBack || r.byName || to.asTarget() == 3 || r.event == nil && !listsItself(c.Rows) && to.name() == "")
+		isAdjacency := r.event == nil && to.name() == "" && !listsItself(c.Rows)
+		return chains && (ofEvents || use.feedsBack || r.byName || len(r.targets) > 1 || to.asTarget() == byOwnName || isAdjacency)
 	}
-	return chains && ofEvents && (use.feedsBack || r.byName && words.NewSet("event trigger").In(r.event.field+"_"+r.event.typeName()))
+	return chains && ofEvents && (use.feedsBack || r.byName && strictEventWords.In(r.event.field+"_"+r.event.typeName()))
+}
+
+func (c *candidate) isOfStates() bool {
+	from := c.roles.from
+	return stateWords.In(from.typeName()) || stateWords.In(from.field) || stateWords.In(c.roles.targets[0].field) ||
+		namedAsStates(c.Rows) || from.enum == "" && slices.ContainsFunc(c.nominee.types, stateWords.In)
+}
+
+func (c *candidate) hasEvents() bool {
+	event := c.roles.event
+	return event != nil && (eventWords.In(event.typeName()) || eventWords.In(event.field) || eventWords.Starts(event.first.Name))
+}
+
+// isNamedAsMachine weighs the names of a table. Those of what encloses it say less than its own.
+func (c *candidate) isNamedAsMachine(chains, ofStates bool) bool {
+	own, around := c.nominee.names[0], c.nominee.names[1:]
+	if suggestsMachine(own) || slices.ContainsFunc(c.nominee.types, machineWords.In) || slices.ContainsFunc(c.grid.nested, machineWords.In) {
+		return true
+	}
+	return chains && slices.ContainsFunc(around, func(name string) bool {
+		return machineWords.In(name) && (ofStates || nextWords.In(own) || nextWords.In(name))
+	})
 }
 
 // graphShape counts the different changes of state, and reports whether one can follow another.

@@ -24,17 +24,26 @@ func (c *column) name() string { return cmp.Or(c.field, c.holder) }
 
 func (c *column) typeName() string { return words.Unqualified(c.enum) }
 
-// asSource and asTarget score a column's name for a role; a negative score rules it out.
+// How well a column fits the role of source or target.
+const (
+	ruledOut = iota - 1
+	byType
+	byHint
+	byPlace
+	byOwnName
+)
+
+// asSource and asTarget score a column's name for a role.
 func (c *column) asSource() int {
 	switch name := c.name(); {
 	case fromFields.In(name):
-		return 3
+		return byOwnName
 	case toFields.In(name), eventWords.In(name) && !stateWords.In(name), weakToFields.In(name), c.isPrivate():
-		return -1
+		return ruledOut
 	case weakFromFields.In(name), c.isKey:
-		return 2
+		return byPlace
 	case name == "" || nameFields.In(name) || strings.HasPrefix(name, "#"):
-		return 1
+		return byHint
 	}
 	return c.byTypeAlone()
 }
@@ -42,22 +51,22 @@ func (c *column) asSource() int {
 func (c *column) asTarget() int {
 	switch name := c.name(); {
 	case toFields.In(name) && !fromFields.In(name):
-		return 3
+		return byOwnName
 	case fromFields.In(name), eventWords.In(name) && !stateWords.In(name), c.isPrivate():
-		return -1
+		return ruledOut
 	case weakToFields.In(name), name == "" || strings.HasPrefix(name, "#"):
-		return 2
+		return byPlace
 	case stateWords.In(name), c.enum != "" && outcomeFields.In(name):
-		return 1
+		return byHint
 	}
 	return c.byTypeAlone()
 }
 
 func (c *column) byTypeAlone() int {
 	if stateWords.In(c.typeName()) && !lookupWords.In(c.name()) {
-		return 0
+		return byType
 	}
-	return -1
+	return ruledOut
 }
 
 // isPrivate reports whether this package added the column to the row of a call.
@@ -94,7 +103,7 @@ func (g *grid) assignRoles() *roles {
 	for i, from := range values {
 		for j, to := range values {
 			source, target := from.asSource(), to.asTarget()
-			if i == j || source < 0 || target < 0 || !sameClass(from, to) || j < i && source < 3 && target < 3 {
+			if i == j || source == ruledOut || target == ruledOut || !sameClass(from, to) || j < i && source < byOwnName && target < byOwnName {
 				continue
 			}
 			score := 40*(source+target) + overlap(from, to) + overlap(to, from) + j - i
@@ -102,7 +111,7 @@ func (g *grid) assignRoles() *roles {
 				score += 100
 			}
 			if score > best && g.hasChange(from, to) {
-				best, r.from, r.targets, r.byName = score, from, []*column{to}, source == 3 && target == 3
+				best, r.from, r.targets, r.byName = score, from, []*column{to}, source == byOwnName && target == byOwnName
 			}
 		}
 	}
@@ -160,7 +169,7 @@ func (r *roles) asEvent(c *column) int {
 		return 0 // it describes the state
 	case eventWords.In(c.typeName()) && eventWords.In(name):
 		return 8
-	case eventWords.In(c.typeName()), words.NewSet("event trigger").In(name):
+	case eventWords.In(c.typeName()), strictEventWords.In(name):
 		return 7
 	case isOuter && (!c.isKey || !r.byName && (c.enum != "" || to.isList || to.isKey)):
 		return 0

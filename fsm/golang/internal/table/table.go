@@ -6,6 +6,7 @@
 package table
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -62,7 +63,7 @@ func Machines(program *lower.Program, claimed map[fsm.Position]bool, forces func
 		if function := table.nominee.unit.Func; function != nil {
 			names = append(names, source.ReceiverName(function))
 		}
-		machine.Name = machine.Title(f.Types.Name(), names...)
+		machine.Title(f.Types.Name(), names...)
 		machines = append(machines, machine)
 	}
 	f.findWrites(tables, machines)
@@ -94,7 +95,7 @@ func (f *finder) newRun() *run {
 // Made implements [eval.Host].
 func (r *run) Made(syntax ast.Node, value eval.Value) {
 	nominee := r.nominees[syntax]
-	if row, ok := value.(*eval.Struct); ok && r.edges[syntax] {
+	if row, ok := value.(*eval.Struct); ok && r.edges[syntax] && !r.isInsideEdge() {
 		var names []string
 		var values []eval.Value
 		for name, field := range row.Fields {
@@ -230,26 +231,18 @@ func (f *finder) readFunction(unit *source.Unit) ([]*candidate, bool) {
 	return r.candidates()
 }
 
-// choose keeps the machines, and drops each table whose states all stand in
+// choose keeps the machines, and drops each table whose targets all stand in
 // another: a copy, an index, a reverse, or a part.
 func (f *finder) choose(candidates []*candidate, claimed map[fsm.Position]bool) []*candidate {
 	candidates = slices.DeleteFunc(candidates, func(c *candidate) bool { return !f.isMachine(c) })
 	slices.SortStableFunc(candidates, func(a, b *candidate) int {
-		if a.isWrittenOut() != b.isWrittenOut() {
-			if a.isWrittenOut() {
-				return -1
-			}
-			return 1
+		if a.rank() == writtenOut || b.rank() == writtenOut {
+			return a.rank() - b.rank()
 		}
-		if a.isWrittenOut() {
-			return 0
-		}
-		return len(b.Rows) - len(a.Rows)
+		return cmp.Or(len(b.Rows)-len(a.Rows), a.rank()-b.rank())
 	})
 	taken := map[fsm.Position]bool{}
-	isNew := func(row draft.Row) bool {
-		return !taken[row.From.Pos] && !claimed[row.From.Pos] || !taken[row.To.Pos] && !claimed[row.To.Pos]
-	}
+	isNew := func(row draft.Row) bool { return !taken[row.To.Pos] && !claimed[row.To.Pos] }
 	var chosen []*candidate
 	for _, c := range candidates {
 		if !slices.ContainsFunc(c.Rows, isNew) || !slices.ContainsFunc(c.Rows, f.isHere) {
@@ -267,14 +260,27 @@ func (f *finder) isHere(row draft.Row) bool {
 	return f.File(row.To.Pos.File) != nil || f.File(row.From.Pos.File) != nil
 }
 
-// isWrittenOut reports whether a table is a package-level variable with its rows in its own initialiser.
-func (c *candidate) isWrittenOut() bool {
-	spec, ok := c.nominee.syntax.(*ast.ValueSpec)
-	if !ok || len(spec.Values) != 1 {
-		return false
+// The ranks of tables, by how plainly the source states them.
+const (
+	writtenOut = iota // a package-level variable with its rows in its initialiser
+	filledVariable
+	edgeCalls
+	expression
+)
+
+func (c *candidate) rank() int {
+	spec, isVariable := c.nominee.syntax.(*ast.ValueSpec)
+	switch {
+	case c.isEdges:
+		return edgeCalls
+	case !isVariable:
+		return expression
+	case len(spec.Values) == 1:
+		if literal, ok := spec.Values[0].(*ast.CompositeLit); ok && len(literal.Elts) > 0 {
+			return writtenOut
+		}
 	}
-	literal, ok := spec.Values[0].(*ast.CompositeLit)
-	return ok && len(literal.Elts) > 0
+	return filledVariable
 }
 
 // usesOf returns the expressions that read a variable or field.

@@ -9,6 +9,9 @@ var (
 	nextWords    = words.NewSet("next successor allowed valid legal permitted machine")
 	eventWords   = words.NewSet("event trigger input signal action command cmd evt ev stimulus")
 
+	successorWords   = words.NewSet("next successor")
+	strictEventWords = words.NewSet("event trigger")
+
 	fromFields = words.NewSet("from src source current cur curr old prev previous origin")
 	toFields   = words.NewSet("to dst dest destination target next new successor goto allowed transition")
 	// These are sources and targets only in a row that is known to be of a machine.

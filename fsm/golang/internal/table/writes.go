@@ -44,7 +44,10 @@ func (f *finder) findWrites(tables []*candidate, machines []*draft.Machine) {
 		w := &writeFinder{finder: f, in: in, table: table, machine: machines[i], isAlone: sharing[table.roles.from.class] == 1}
 		w.findReaders()
 		own := w.ownStorages(all[table.roles.from.enum])
-		w.machine.Closed = len(own) > 0
+		w.machine.Closed = slices.ContainsFunc(own, w.isWrittenByReader)
+		if len(own) == 1 && own[0].owner != nil {
+			w.machine.Retitle(own[0].owner.Obj().Name())
+		}
 		for _, stored := range own {
 			w.machine.Anchors = append(w.machine.Anchors, f.Position(stored.variable.Pos()))
 			w.machine.Closed = w.machine.Closed && !stored.isTagged
@@ -106,9 +109,14 @@ func (w *writeFinder) ownStorages(candidates []storage) []storage {
 		if stored.owner != nil && strings.EqualFold(stored.owner.Obj().Name(), w.machine.Name) {
 			return false
 		}
-		return !slices.ContainsFunc(w.WritesTo(stored.variable), func(write source.Write) bool {
-			return w.readers[w.UnitAt(write.Cursor.Node().Pos())] && write.Target != nil
-		})
+		return !w.isWrittenByReader(stored)
+	})
+}
+
+// isWrittenByReader reports whether there is a sign that the table governs a place.
+func (w *writeFinder) isWrittenByReader(stored storage) bool {
+	return slices.ContainsFunc(w.WritesTo(stored.variable), func(write source.Write) bool {
+		return write.Target != nil && w.readers[w.UnitAt(write.Cursor.Node().Pos())]
 	})
 }
 

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,7 +23,8 @@ type body struct {
 
 type step struct {
 	fsm.Statement
-	calls []string // the functions that it calls, by their bare names
+	weight int      // how many names it mentions
+	calls  []string // the functions that it calls, by their bare names
 	// action is the function that it exists to call, if it is a call or returns one.
 	action string
 }
@@ -30,6 +32,9 @@ type step struct {
 // keywords are those of Go and Java that can stand in a statement.
 var keywords = setOf(strings.Fields(`_ assert break case catch continue default defer do else fallthrough final finally for func go
 	if instanceof new nil null range return select super switch synchronized this throw try var while`))
+
+// assertions are the calls by which Java code states what it takes for granted.
+var assertions = setOf([]string{"checkState", "checkArgument", "checkNotNull", "requireNonNull"})
 
 // bodies returns the handlers that a machine's transitions run and whose source is known.
 func bodies(m *fsm.Machine) []*body {
@@ -52,18 +57,17 @@ func bodies(m *fsm.Machine) []*body {
 func newBody(h *fsm.Handler, order int) *body {
 	b := &body{Handler: h, order: order, weights: map[string]int{}}
 	for _, statement := range h.Statements {
-		if s, names := readStep(statement); names > 0 {
+		if s := readStep(statement); s.weight > 0 {
 			b.steps = append(b.steps, s)
-			b.weights[s.Shape] += names
-			b.weight += names
+			b.weights[s.Shape] += s.weight
+			b.weight += s.weight
 		}
 	}
 	return b
 }
 
-// readStep also returns how many names a statement mentions, which is its weight.
-func readStep(statement fsm.Statement) (s step, names int) {
-	s.Statement = statement
+func readStep(statement fsm.Statement) step {
+	s := step{Statement: statement}
 	tokens := strings.Fields(statement.Shape)
 	depth, isCall := 0, true
 	for i, token := range tokens {
@@ -76,7 +80,7 @@ func readStep(statement fsm.Statement) (s step, names int) {
 			assigns := depth == 0 && strings.HasSuffix(token, "=")
 			isCall = isCall && !assigns && !(i == 0 && slices.Contains([]string{"if", "for", "while", "switch", "case", "else", "throw"}, token))
 		default:
-			names++
+			s.weight++
 			if i+1 < len(tokens) && tokens[i+1] == "(" {
 				s.calls = append(s.calls, token)
 				if depth == 0 {
@@ -85,10 +89,10 @@ func readStep(statement fsm.Statement) (s step, names int) {
 			}
 		}
 	}
-	if !isCall || isAccessor(s.action) {
+	if !isCall || isAccessor(s.action) || assertions[s.action] {
 		s.action = ""
 	}
-	return s, names
+	return s
 }
 
 func isName(token string) bool {
@@ -123,10 +127,23 @@ func (b *body) ownActions() []string {
 	return distinct(actions)
 }
 
+// sendsIn reports whether a statement makes the named send, or calls the helper that does.
+func (b *body) sendsIn(s step, name string) bool {
+	return slices.ContainsFunc(b.Sends, func(send fsm.Send) bool {
+		switch {
+		case len(send.Via) > 1 || sendName(send) != name:
+			return false
+		case len(send.Via) == 1:
+			return slices.Contains(s.calls, bareName(send.Via[0]))
+		}
+		return s.Line == send.Pos.Line || slices.Contains(s.calls, bareName(send.Carrier))
+	})
+}
+
 func bareName(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 
 // likeness is 1 for two bodies with the same statements, and 0 for two with
-// none in common. A body that is copied whole into a far longer one is halfway.
+// none in common. It is the geometric mean of the shares that they have in common.
 func likeness(a, b *body) float64 {
 	weight, shapes := 0, 0
 	for shape, w := range a.weights {
@@ -139,5 +156,5 @@ func likeness(a, b *body) float64 {
 	if shapes < 2 {
 		return 0
 	}
-	return (float64(weight)/float64(a.weight) + float64(weight)/float64(b.weight)) / 2
+	return float64(weight) / math.Sqrt(float64(a.weight)*float64(b.weight))
 }

@@ -120,21 +120,19 @@ func (t *table) undeclaredReturns(unsure lineSet) []Defect {
 			targets = append(targets, a.transition.To)
 		}
 		declared := setOf(targets)
-		for _, returns := range groupBy(distinct(d.Returns), func(r fsm.Return) string { return r.State }) {
-			state := returns[0].State
-			if state == "" || declared[state] {
-				continue
+		var strays []string
+		var related []Related
+		for _, r := range distinct(d.Returns) {
+			if r.State != "" && !declared[r.State] {
+				strays, related = append(strays, r.State), append(related, Related{r.Pos, r.State + " is returned here"})
 			}
-			handler := cmp.Or(d.Handler, "the handler")
-			defect := Defect{
-				Check: Undeclared, Pos: d.Pos, State: first.From, Event: first.Event,
+		}
+		if len(strays) > 0 {
+			defects = append(defects, Defect{
+				Check: Undeclared, Pos: d.Pos, Related: related, State: first.From, Event: first.Event,
 				Message: fmt.Sprintf(`%s can return %s, but %s at %s declares only %s: the machine then throws "Invalid event: %[3]s at %[4]s"`,
-					handler, state, first.Event, first.From, phrase(distinct(targets), "and")),
-			}
-			for _, r := range returns {
-				defect.Related = append(defect.Related, Related{r.Pos, state + " is returned here"})
-			}
-			defects = append(defects, defect)
+					cmp.Or(d.Handler, "the handler"), phrase(distinct(strays), "or"), first.Event, first.From, phrase(distinct(targets), "and")),
+			})
 		}
 	}
 	return defects

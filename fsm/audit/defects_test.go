@@ -71,6 +71,7 @@ func TestDefects(t *testing.T) {
 		{"nested in a cycle", fsm.Stateless, "a x b", func(m *fsm.Machine) { m.Parents = map[string]string{"a": "b", "b": "a"} }, "", ""},
 
 		{"undeclared", factory, "a x b,c H", returns, "fsmundeclared a/x 1 51 52", `H can return a, but x at a declares only b and c: the machine then throws "Invalid event: x at a"`},
+		{"two undeclared", factory, "a x c,d H", returns, "fsmundeclared a/x 1 50 51 52", "can return b or a"},
 		{"declared", factory, "a x a,b H", returns, "", ""},
 		{"undeclared but overridden", factory, "a x b,c H;a x b,c G", returns, "fsmconflict a/x 2 1", ""},
 		{"targets partly read", factory, "a x b,c H", func(m *fsm.Machine) { returns(m); unresolved(1)(m) }, "", ""},

@@ -1,8 +1,8 @@
 package audit
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -57,21 +57,23 @@ func describeRest(members []*body) []string {
 		if len(constants[i]) > 0 {
 			parts = append(parts, "has "+phrase(constants[i], "and"))
 		}
-		if calls := slices.DeleteFunc(b.actions(), func(call string) bool { return common[call] }); len(calls) > 0 {
+		if calls := slices.DeleteFunc(b.ownActions(), func(call string) bool { return common[call] }); len(calls) > 0 {
 			parts = append(parts, "also calls "+phrase(calls, "and"))
 		}
-		own := 0
+		var lines []string
 		for _, s := range b.steps {
 			if holders[s.Shape] < len(members) {
-				own++
+				lines = append(lines, strconv.Itoa(s.Line))
 			}
 		}
 		switch {
 		case len(b.Statements) == 0 && b.Base != "":
 			parts = append(parts, "inherits from "+b.Base)
 		case len(parts) > 0:
-		case own > 0:
-			parts = append(parts, fmt.Sprintf("differs in %d of %d statements", own, len(b.steps)))
+		case len(lines) == 1:
+			parts = append(parts, "differs on line "+lines[0])
+		case len(lines) > 1:
+			parts = append(parts, "differs on lines "+phrase(distinct(lines), "and"))
 		default:
 			parts = append(parts, "has only what they all have")
 		}
@@ -80,20 +82,9 @@ func describeRest(members []*body) []string {
 	return texts
 }
 
-// actions returns the functions that the body calls for their effect.
-func (b *body) actions() []string {
-	var actions []string
-	for _, s := range b.steps {
-		if s.action != "" {
-			actions = append(actions, s.action)
-		}
-	}
-	return distinct(actions)
-}
-
 func commonCalls(members []*body) []string {
 	var common []string
-	for _, callers := range holders(members, (*body).actions) {
+	for _, callers := range holders(members, (*body).ownActions) {
 		if len(callers.members) == len(members) {
 			common = append(common, callers.trait)
 		}

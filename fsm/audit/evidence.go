@@ -22,6 +22,8 @@ type grid struct {
 	everywhere map[int]bool
 	incoming   [][]arc // by state; unlike table.in, with a source for the arcs from any state
 	acceptors  []int   // by event, how many states accept it
+	actors     []int   // by event, how many states do more than ignore it
+	stays      []int   // by state, how many events it accepts without leaving
 	interrupts []int   // by event, how many states it leads out of
 	// companions holds, by event, the events that the same states accept.
 	companions [][]companion
@@ -55,7 +57,8 @@ func (r *route) uses(event int) bool {
 func newGrid(t *table) *grid {
 	g := &grid{
 		table: t, rows: make([][]entry, len(t.states)), everywhere: map[int]bool{}, incoming: slices.Clone(t.in),
-		acceptors: make([]int, len(t.events)), interrupts: make([]int, len(t.events)), ownEvents: map[string][]int{},
+		acceptors: make([]int, len(t.events)), actors: make([]int, len(t.events)), stays: make([]int, len(t.states)),
+		interrupts: make([]int, len(t.events)), ownEvents: map[string][]int{},
 	}
 	for _, a := range t.anywhere {
 		if a.event != none {
@@ -90,8 +93,13 @@ func (g *grid) fillRow(state int) {
 		e.acts = e.moves || arcs[0].transition.Handler != "" && arcs[0].transition.Kind != fsm.Ignore
 		g.rows[state] = append(g.rows[state], e)
 		g.acceptors[e.event]++
+		if e.acts {
+			g.actors[e.event]++
+		}
 		if e.moves {
 			g.interrupts[e.event]++
+		} else {
+			g.stays[state]++
 		}
 	}
 	slices.SortFunc(g.rows[state], func(a, b entry) int { return a.event - b.event })
@@ -188,17 +196,17 @@ func (g *grid) suspects(state int) []*suspect {
 		}
 	}
 	for _, a := range slices.Concat(g.incoming[state], g.out[state]) {
+		if a.to != state {
+			continue
+		}
 		for _, event := range g.ownEvents[a.transition.Handler] {
-			if a.to != state {
-				break
-			}
 			if s := blame(event); s != nil && s.sender == nil {
 				s.sender = &a
 			}
 		}
 	}
 	for _, s := range all {
-		s.weigh()
+		g.weigh(s)
 	}
 	return all
 }
@@ -206,34 +214,46 @@ func (g *grid) suspects(state int) []*suspect {
 // blameRoutes finds the events that an earlier state expects, and that can be overtaken on the way to state.
 func (g *grid) blameRoutes(state int, blame func(event int) *suspect) {
 	routes := g.routesInto(state)
-	var predecessors []int
+	var direct []*route
 	for _, r := range routes {
 		if r.length == 1 {
-			predecessors = append(predecessors, r.step.from)
+			direct = append(direct, r)
+			continue
 		}
 		for _, e := range g.boundedRow(r.step.from) {
-			if !e.acts || r.length > 1 && r.uses(e.event) {
+			if !e.acts || r.uses(e.event) {
 				continue
 			}
-			s := blame(e.event)
-			if s == nil {
-				continue
-			}
-			interrupt := 0.0
-			if r.length == 1 && r.step.event != none && r.step.event != e.event {
-				interrupt = float64(g.interrupts[r.step.event]) / float64(len(g.states))
-			}
-			if s.overtaken == nil || interrupt > s.interrupt {
-				s.overtaken, s.interrupt = r, interrupt
+			if s := blame(e.event); s != nil && s.overtaken == nil {
+				s.overtaken = r
 			}
 		}
 	}
-	predecessors = sortedSet(predecessors)
-	for _, p := range predecessors {
-		for _, e := range g.boundedRow(p) {
+	predecessors := groupBy(direct, func(r *route) int { return r.step.from })
+	for _, ways := range predecessors {
+		for _, e := range g.boundedRow(ways[0].step.from) {
 			if s := blame(e.event); s != nil {
 				s.agreement += 1 / float64(len(predecessors))
+				g.blamePredecessor(s, e, ways)
 			}
 		}
 	}
+}
+
+// blamePredecessor weighs a predecessor's entry for the suspect's event against its ways to the suspect's state.
+func (g *grid) blamePredecessor(s *suspect, e entry, ways []*route) {
+	leadsHere := false
+	for _, r := range ways {
+		interrupt := 0.0
+		if r.step.event == e.event {
+			leadsHere = true
+		} else if r.step.event != none {
+			interrupt = float64(g.interrupts[r.step.event]) / float64(len(g.states))
+		}
+		if e.acts && (s.overtaken == nil || s.overtaken.length > 1 || interrupt > s.interrupt) {
+			s.overtaken = r
+		}
+		s.interrupt = max(s.interrupt, interrupt)
+	}
+	s.race = s.race || e.moves && !leadsHere
 }

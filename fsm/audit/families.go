@@ -27,12 +27,14 @@ type kinship struct {
 	describe  func(members []*body) []string
 }
 
-func (k kinship) worth() float64 { return k.tightness * math.Sqrt(float64(len(k.members))) }
+func (k kinship) worth() float64 { return k.tightness * math.Sqrt(math.Sqrt(float64(len(k.members)))) }
 
 const (
-	leastTightness = 0.15
+	leastTightness = 0.25
 	// shortBody is the most statements that a handler can have and still come down to one call.
 	shortBody = 6
+	// A family with no more than fewMore members beyond another all but repeats it.
+	fewMore = 2
 )
 
 // families returns the families most worth reading, at most half as many as the machine has handlers.
@@ -72,7 +74,7 @@ func choose(candidates []kinship, limit int) []kinship {
 			for _, i := range memberOf[b] {
 				common[i]++
 				larger := chosen[i]
-				within := common[i] == len(k.members) && len(larger.members) <= len(k.members)+2
+				within := common[i] == len(k.members) && len(larger.members) <= len(k.members)+fewMore
 				// Exact copies are worth naming even inside a looser family.
 				repeats = repeats || within && (k.tightness < 1 || len(larger.members) == len(k.members))
 			}
@@ -103,11 +105,20 @@ func subclasses(all []*body) []kinship {
 		if b := byName[name]; b != nil && b.Base != name {
 			base = []*body{b}
 		}
+		// A class that replaces what it would inherit has its base in name only.
+		heirs = slices.DeleteFunc(heirs, func(b *body) bool {
+			return len(b.Statements) > 0 && !slices.ContainsFunc(b.Statements, func(s fsm.Statement) bool { return strings.Contains(s.Shape, "super .") })
+		})
 		plain := slices.DeleteFunc(slices.Clone(heirs), func(b *body) bool { return len(b.Statements) > 0 })
 		found = append(found, kinship{slices.Concat(base, plain), "they are " + name + " with other constructor arguments", 1, describeArguments})
 		if len(plain) < len(heirs) {
-			tightness := max(leastTightness, shareOfOneStep(heirs)*0.8)
-			found = append(found, kinship{slices.Concat(base, heirs), "they are variations on " + name + ", by inheritance", tightness, describeHeirs})
+			// What they inherit is shared already, so they matter only if they add little.
+			added := 0
+			for _, b := range heirs {
+				added += len(b.steps)
+			}
+			tightness := 2 / (2 + float64(added)/float64(len(heirs)))
+			found = append(found, kinship{slices.Concat(base, heirs), "they are variations on " + name + ", by inheritance", min(tightness, 0.6), describeHeirs})
 		}
 	}
 	return found
@@ -123,11 +134,8 @@ func clones(all []*body) []kinship {
 		}
 		return joinKey(shapes)
 	}) {
-		switch first := group[0]; {
-		case first.weight > 0:
+		if len(group[0].Statements) > 0 {
 			found = append(found, kinship{group, "their bodies are the same but for names and constants", 1, describeConstants})
-		case len(first.Statements) > 0:
-			found = append(found, kinship{group, "their bodies are the same but for names and constants", leastTightness, describeConstants})
 		}
 	}
 	return found
@@ -142,41 +150,65 @@ func sameCall(all []*body) []kinship {
 		}
 		return b.ownActions()
 	}) {
-		found = append(found, kinship{callers.members, "they come down to a call of " + callers.trait, 0.9 * shareOfOneStep(callers.members), describeRest})
+		tightness := meanShare(callers.members, func(_ *body, s step) bool { return s.action == callers.trait })
+		found = append(found, kinship{callers.members, "they come down to a call of " + callers.trait, 0.9 * tightness, describeRest})
 	}
 	return found
 }
 
-// sameSend finds the handlers that send one event.
+// sameSend finds the handlers that send one event. Where those that leave it
+// to a helper make a family loose, the others make one of their own.
 func sameSend(all []*body) []kinship {
-	var found []kinship
-	for _, senders := range holders(all, func(b *body) []string {
-		var events []string
-		for _, send := range b.Sends {
-			if carrier := bareName(send.Carrier); send.Event != "" && carrier != "" {
-				events = append(events, fmt.Sprintf("%s (%s)", send.Event, carrier), carrier)
-			} else if name := cmp.Or(send.Event, carrier); name != "" {
-				events = append(events, name)
+	senders := func(counts func(fsm.Send) bool) []holding {
+		return holders(all, func(b *body) []string {
+			var events []string
+			for _, send := range b.Sends {
+				if name := sendName(send); name != "" && counts(send) {
+					events = append(events, name)
+				}
 			}
+			return distinct(events)
+		})
+	}
+	kinshipOf := func(h holding, how string) kinship {
+		tightness := meanShare(h.members, func(b *body, s step) bool { return b.sendsIn(s, h.trait) })
+		return kinship{h.members, "they all send " + h.trait + how, 0.85 * tightness, describeRest}
+	}
+	var found []kinship
+	tightSize := map[string]int{}
+	for _, h := range senders(func(fsm.Send) bool { return true }) {
+		if k := kinshipOf(h, ""); k.tightness >= leastTightness {
+			found, tightSize[h.trait] = append(found, k), len(h.members)
 		}
-		return distinct(events)
-	}) {
-		// A carrier can hold events that have little in common.
-		tightness := 0.8 * shareOfOneStep(senders.members)
-		if !strings.Contains(senders.trait, " ") {
-			tightness *= 0.8
+	}
+	for _, h := range senders(func(send fsm.Send) bool { return len(send.Via) == 0 }) {
+		if size := tightSize[h.trait]; size == 0 || size > len(h.members)+fewMore {
+			found = append(found, kinshipOf(h, " in their own bodies"))
 		}
-		found = append(found, kinship{senders.members, "they all send " + senders.trait, tightness, describeRest})
 	}
 	return found
 }
 
-// shareOfOneStep is how much of these bodies one statement is, on average.
-// Each is allowed another one for free, to unpack its event.
-func shareOfOneStep(members []*body) float64 {
+func sendName(send fsm.Send) string {
+	carrier := bareName(send.Carrier)
+	if send.Event != "" && carrier != "" {
+		return fmt.Sprintf("%s (%s)", send.Event, carrier)
+	}
+	return cmp.Or(send.Event, carrier)
+}
+
+// meanShare is how much of these bodies the chosen statements are, on average.
+// They count double, since the rest often only prepares them.
+func meanShare(members []*body, chosen func(*body, step) bool) float64 {
 	sum := 0.0
 	for _, b := range members {
-		sum += 2 / float64(max(len(b.steps), 1)+1)
+		weight := 0
+		for _, s := range b.steps {
+			if chosen(b, s) {
+				weight += s.weight
+			}
+		}
+		sum += 2 * float64(weight) / float64(max(1, b.weight+weight))
 	}
 	return sum / float64(len(members))
 }

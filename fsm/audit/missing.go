@@ -19,13 +19,16 @@ type Cell struct {
 // mostCells bounds the list of empty cells, which grows as states times events.
 const mostCells = 100_000
 
-// The weights of the kinds of evidence; docs/audit.md gives their worth.
+// The weights of the kinds of evidence; docs/audit.md says how they were set.
 const (
-	overtakenWeight = 1.0 // divided by the length of the path
-	interruptWeight = 1.5 // times the share of states that the overtaking event can interrupt
-	agreementWeight = 0.5 // times the share of predecessors that accept the event
-	companionWeight = 1.0 // times the likeness of the two events
-	sentWeight      = 1.0
+	overtakenWeight = 0.5 // divided by the square of the path's length
+	raceWeight      = 0.4
+	interruptWeight = 1.1
+	agreementWeight = 0.5
+	companionWeight = 0.8
+	sentWeight      = 0.2
+	commonWeight    = 1.8 // times the share of states that act on the event
+	waitingWeight   = 1.0 // times the share of events in which the state stays put
 )
 
 // A suspect is an empty cell and the evidence that its event can arrive.
@@ -33,7 +36,11 @@ type suspect struct {
 	state, event int
 	// overtaken is the shortest path from a state that acts on the event.
 	overtaken *route
+	// race says that the event would have led a predecessor somewhere else.
+	race bool
+	// interrupt is the share of states that the overtaking event leads out of.
 	interrupt float64
+	// agreement is the share of predecessors that accept the event.
 	agreement float64
 	companion companion
 	// sender is an arc into the state, or within it, whose handler sends the event.
@@ -41,14 +48,20 @@ type suspect struct {
 	score  float64
 }
 
-func (s *suspect) weigh() {
-	s.score = interruptWeight*s.interrupt + agreementWeight*s.agreement + companionWeight*s.companion.likeness
-	if s.overtaken != nil {
-		s.score += overtakenWeight / float64(s.overtaken.length)
+func (g *grid) weigh(s *suspect) *suspect {
+	// Each conversion rounds a product, which some processors would otherwise fuse with the sum.
+	s.score = float64(interruptWeight*s.interrupt) + float64(agreementWeight*s.agreement) + float64(companionWeight*s.companion.likeness) +
+		commonWeight*float64(g.actors[s.event])/float64(len(g.states)) + waitingWeight*float64(g.stays[s.state])/float64(len(g.events))
+	if r := s.overtaken; r != nil {
+		s.score += overtakenWeight / float64(r.length*r.length)
+	}
+	if s.race {
+		s.score += raceWeight
 	}
 	if s.sender != nil {
 		s.score += sentWeight
 	}
+	return s
 }
 
 // missing ranks the empty cells, and counts those past mostCells.
@@ -79,13 +92,13 @@ func (t *table) missing() (cells []Cell, omitted int) {
 	for _, state := range states {
 		for event := 0; event < len(t.events) && len(suspects) < mostCells; event++ {
 			if !g.accepts(state, event) && !listed[[2]int{state, event}] {
-				suspects = append(suspects, &suspect{state: state, event: event})
+				suspects = append(suspects, g.weigh(&suspect{state: state, event: event}))
 			}
 		}
 	}
 	keepBest()
 	for rank, s := range suspects {
-		likely := s.score >= overtakenWeight && 10*rank < empty
+		likely := (s.overtaken != nil || s.sender != nil) && 10*rank < empty
 		cells = append(cells, Cell{t.states[s.state], t.events[s.event], g.reason(s), likely})
 	}
 	return cells, empty - len(cells)
@@ -108,7 +121,7 @@ func (g *grid) reason(s *suspect) string {
 	if len(reasons) == 0 && s.agreement > 0 {
 		return "a state that leads here ignores it"
 	} else if len(reasons) == 0 {
-		return fmt.Sprintf("no sign that it arrives here; %d of %d states accept it", g.acceptors[s.event], len(g.states))
+		return fmt.Sprintf("no path shows that it arrives here; %d of %d states accept it", g.acceptors[s.event], len(g.states))
 	}
 	return strings.Join(reasons, "; ")
 }

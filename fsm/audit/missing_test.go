@@ -31,7 +31,7 @@ func TestMissingReasons(t *testing.T) {
 		{"running", "start", "it leads here from new, and may come twice"},
 		{"running", "close", "Start sends it on start at new, which ends in running"},
 		{"done", "pong", "done accepts ping, as do 2 of the 2 states that accept pong"},
-		{"new", "close", "no sign that it arrives here; 1 of 5 states accept it"},
+		{"new", "close", "no path shows that it arrives here; 1 of 5 states accept it"},
 	} {
 		if _, cell := findCell(t, r, test.state, test.event); !strings.Contains(cell.Reason, test.reason) {
 			t.Errorf("%s at %s: the reason is %q, want %q in it", test.event, test.state, cell.Reason, test.reason)

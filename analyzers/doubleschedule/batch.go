@@ -54,7 +54,10 @@ func (c *checker) checkBatch(s *send) {
 
 // batchOf returns the list that a send hands over whole, or sends task by task, if its function adds to it.
 func (c *checker) batchOf(s *send) (syntax.Path, bool) {
-	lists := slices.Clone(s.call.Args)
+	var lists []ast.Expr
+	for _, arg := range s.call.Args {
+		lists = append(lists, contents(arg)...)
+	}
 	if loop, ok := syntax.Loop(s.at); ok {
 		if ranged, ok := loop.Node().(*ast.RangeStmt); ok && s.locals[syntax.Variable(c.info, ranged.Value)] {
 			lists = append(lists, ranged.X)
@@ -65,7 +68,7 @@ func (c *checker) batchOf(s *send) (syntax.Path, bool) {
 			list = call.Args[0]
 		}
 		v := syntax.Variable(c.info, list)
-		if v == nil || !isCollection(v) || v.Kind() == types.LocalVar && c.effects.History(v).Open {
+		if v == nil || !isCollection(v) || syntax.IsLocal(v) && c.mayBeResetElsewhere(v) {
 			continue
 		}
 		if slices.ContainsFunc(c.effects.Own(s.fn), func(change effect.Change) bool { return change.Var() == v && change.Kind == effect.Raise }) {
@@ -73,6 +76,34 @@ func (c *checker) batchOf(s *send) (syntax.Path, bool) {
 		}
 	}
 	return syntax.Path{}, false
+}
+
+// contents returns an argument, or the values of the request literal that it is.
+func contents(arg ast.Expr) []ast.Expr {
+	switch e := arg.(type) {
+	case *ast.UnaryExpr:
+		return contents(e.X)
+	case *ast.KeyValueExpr:
+		return contents(e.Value)
+	case *ast.CompositeLit:
+		var values []ast.Expr
+		for _, element := range e.Elts {
+			values = append(values, contents(element)...)
+		}
+		return values
+	}
+	return []ast.Expr{arg}
+}
+
+// mayBeResetElsewhere reports whether other code can empty a local list: a slice only through its address.
+func (c *checker) mayBeResetElsewhere(list *types.Var) bool {
+	if _, isSlice := list.Type().Underlying().(*types.Slice); !isSlice {
+		return c.effects.History(list).Open
+	}
+	return slices.ContainsFunc(c.index.Uses(list), func(use inspector.Cursor) bool {
+		_, isAddress := use.Parent().Node().(*ast.UnaryExpr)
+		return isAddress || syntax.TypeName(list.Type()) != nil
+	})
 }
 
 // occasions returns where a send happens: at the call, or wherever the local closure that holds it is called.

@@ -16,7 +16,7 @@ var cursorWords = syntax.NewLexicon("cursor next pos position head offset waterm
 // checkCursor reports a cursor that picks the tasks of a send but never moves.
 func (c *checker) checkCursor(s *send) {
 	for _, from := range s.sources {
-		if !syntax.IsBasic(from.v.Type(), types.IsInteger) || c.blamed[from.v] || !c.isSchedulerState(from) {
+		if !syntax.IsBasic(from.v.Type(), types.IsInteger) || c.blamed[from.v] || !c.isSchedulerState(from) && !c.isChangedOnCopy(s, from.v) {
 			continue
 		}
 		history := c.effects.History(from.v)
@@ -27,7 +27,7 @@ func (c *checker) checkCursor(s *send) {
 		isNamed := cursorWords.In(from.v.Name())
 		switch {
 		case history.Open || c.advances(s, history):
-		case isAdvanced && (isNamed || !isGiven || advance.Var() == from.v) && c.isStuck(s, from.v):
+		case isAdvanced && (isNamed || !isGiven || advance.Var() == from.v && c.isSchedulerState(from)) && c.isStuck(s, from.v):
 			at, notes := from.node, append(s.notes(), syntax.Note(advance.Node, "only the copy is advanced"))
 			if advance.Var() == from.v {
 				at, notes = advance.Node, append(s.notes(), syntax.Note(from.node, "the cursor is read here"))
@@ -48,6 +48,11 @@ func (c *checker) isSchedulerState(from source) bool {
 		return isPath && !definition.IsRange() && !path.Indexed && path.Root.Kind() != types.LocalVar
 	}
 	return root.Kind() != types.LocalVar
+}
+
+// isChangedOnCopy reports whether a send's own function changes a field of a copy.
+func (c *checker) isChangedOnCopy(s *send, field *types.Var) bool {
+	return slices.ContainsFunc(c.effects.Own(s.fn), func(change effect.Change) bool { return change.Var() == field && c.effects.IsLost(change) })
 }
 
 // advances reports whether anything moves a cursor once it has its first value.

@@ -3,6 +3,7 @@ package doubleschedule
 import (
 	"go/ast"
 	"go/types"
+	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -63,7 +64,9 @@ func (c *checker) startsOver(s *send, loop inspector.Cursor) bool {
 		if _, isChannel := syntax.Underlying(c.info, loop.X).(*types.Chan); isChannel || len(effect.Calls(c.info, loop.X)) > 0 && !syntax.IsBasic(c.info.TypeOf(loop.X), types.IsInteger) {
 			return false
 		}
-		extent = append(extent, loop.X)
+		if !syntax.IsBasic(c.info.TypeOf(loop.X), types.IsInteger) {
+			extent = append(extent, loop.X)
+		}
 	case *ast.ForStmt:
 		start, ok := loop.Init.(*ast.AssignStmt)
 		if !ok || c.info.Types[start.Rhs[0]].Value == nil {
@@ -75,11 +78,13 @@ func (c *checker) startsOver(s *send, loop inspector.Cursor) bool {
 			extent = append(extent, guard.Expr)
 		}
 	}
+	inputs := maps.Clone(s.locals)
 	for _, expr := range extent {
-		for v := range c.effects.Reads(expr) {
-			if v.Kind() == types.ParamVar && !c.isClock(v) {
-				return false
-			}
+		maps.Copy(inputs, c.effects.Reads(expr))
+	}
+	for v := range inputs {
+		if v.Kind() == types.ParamVar && !c.isClock(v) {
+			return false
 		}
 	}
 	return len(s.sources)+len(s.locals) > 0 && !slices.ContainsFunc(s.sources, func(from source) bool { return c.isConsumed(from.v) })
@@ -154,8 +159,8 @@ func (c *checker) isClearedIn(v *types.Var, fn *syntax.Func) bool {
 // isEventDriven reports whether there is evidence that a send runs on event after event.
 func (c *checker) isEventDriven(s *send, scan inspector.Cursor) bool {
 	callers := c.index.Callers(s.fn)
-	return c.isInEventLoop(scan) || eventWords.Starts(s.fn.Name()) || slices.ContainsFunc(callers, func(call inspector.Cursor) bool {
+	return c.isInEventLoop(scan) || isEventHandler(s.fn) || slices.ContainsFunc(callers, func(call inspector.Cursor) bool {
 		caller := c.index.Enclosing(call)
-		return caller != nil && !caller.InTest && (len(callers) > 1 || c.isInEventLoop(call) || eventWords.Starts(caller.Name()))
+		return caller != nil && !caller.InTest && (len(callers) > 1 || c.isInEventLoop(call) || isEventHandler(caller))
 	})
 }

@@ -12,6 +12,7 @@ import (
 var (
 	queueWords = syntax.NewLexicon("pending backlog waiting queue queued todo outbox unsent unscheduled deferred")
 	batchWords = syntax.NewLexicon("batch buffer buffered buf wave chunk staged")
+	restWords  = syntax.NewLexicon("remaining rest left unstarted")
 	listTypes  = syntax.NewLexicon("list set bitmap deque heap")
 	teardown   = syntax.NewLexicon("close stop shutdown destroy dispose teardown reset abort")
 )
@@ -32,12 +33,11 @@ func (c *checker) checkQueue(s *send) {
 		if from.isKey || c.blamed[v] || !isCollection(v) || !c.isSchedulerState(from) {
 			continue
 		}
-		isBatch := slices.ContainsFunc(s.call.Args, func(arg ast.Expr) bool { return syntax.Variable(c.info, arg) == v })
-		if !queueWords.In(v.Name()) && !isBatch && !batchWords.Ends(v.Name()) {
+		if !c.isMeantToDrain(s, v) {
 			continue
 		}
 		history := c.effects.History(v)
-		if !queueWords.In(v.Name()) && !c.isFilledToSend(s, v, history) || history.Open || c.isDrained(s, history) {
+		if history.Open || c.isDrained(s, history) {
 			continue
 		}
 		changes := slices.DeleteFunc(c.effects.Deep(s.fn.Decl.Body), c.effects.IsLost)
@@ -53,6 +53,18 @@ func (c *checker) checkQueue(s *send) {
 		}
 		c.blame(v, from.node, notes, "the tasks in %s are scheduled but never taken off it, so the next call schedules them again", v.Name())
 	}
+}
+
+// isMeantToDrain reports whether a list is named as a queue, is a batch, or is shortened on a copy.
+func (c *checker) isMeantToDrain(s *send, v *types.Var) bool {
+	if queueWords.In(v.Name()) || c.isChangedOnCopy(s, v) {
+		return true
+	}
+	if restWords.In(v.Name()) {
+		return slices.ContainsFunc(c.effects.History(v).Writes, func(w effect.Write) bool { return w.Lost && w.Kind == effect.Lower })
+	}
+	isWhole := slices.ContainsFunc(s.call.Args, func(arg ast.Expr) bool { return syntax.Variable(c.info, arg) == v })
+	return (isWhole || batchWords.Ends(v.Name())) && c.isFilledToSend(s, v, c.effects.History(v))
 }
 
 // isFilledToSend tells a batch, which is filled and sent as one job, from a standing list of periodic work.

@@ -18,8 +18,14 @@ var (
 	// redoWords name functions whose purpose is to send again.
 	redoWords = syntax.NewLexicon(`retry restart resend resubmit reschedule relaunch redispatch requeue replay
 		recover restore resume resync reconnect reconnected redeliver retransmit rerun failover`)
-	eventWords = syntax.NewLexicon("on handle tick poll reconcile sync step pump update process notify")
+	eventWords   = syntax.NewLexicon("on handle tick poll reconcile sync step pump update process notify")
+	eventEndings = syntax.NewLexicon("completed finished done succeeded ready arrived changed freed available")
 )
+
+// isEventHandler reports whether a function is named like OnTick or SourceCompleted.
+func isEventHandler(fn *syntax.Func) bool {
+	return eventWords.Starts(fn.Name()) || eventEndings.Ends(fn.Name())
+}
 
 // isSetup reports whether a function builds or initializes, so that what it stores is a first value.
 func (c *checker) isSetup(fn *syntax.Func) bool {
@@ -52,7 +58,7 @@ func (c *checker) isCalledAgain(fn *syntax.Func) bool {
 	callers := slices.DeleteFunc(slices.Clone(c.index.Callers(fn)), func(call inspector.Cursor) bool {
 		return c.index.Enclosing(call) == nil || c.index.Enclosing(call).InTest
 	})
-	if len(callers) == 0 || fn.Object.Exported() && eventWords.Starts(fn.Name()) {
+	if len(callers) == 0 || fn.Object.Exported() && isEventHandler(fn) {
 		return true
 	}
 	return slices.ContainsFunc(callers, func(call inspector.Cursor) bool {

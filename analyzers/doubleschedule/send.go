@@ -2,6 +2,7 @@ package doubleschedule
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -121,8 +122,13 @@ func (t tracer) followLocal(local *types.Var) {
 		return
 	}
 	t.locals[local] = true
+	for _, use := range t.index.Uses(local) {
+		if call, ok := use.Parent().Node().(*ast.CallExpr); ok && syntax.IsBuiltin(t.info, call, "copy") && len(call.Args) == 2 && call.Args[0] == use.Node() {
+			t.follow(call.Args[1], false)
+		}
+	}
 	for _, definition := range t.index.Definitions(local) {
-		if definition.Value == nil {
+		if definition.Value == nil || definition.IsRange() && syntax.IsBasic(t.info.TypeOf(definition.Value), types.IsInteger) {
 			continue
 		}
 		for _, change := range effect.ChangesAt(t.info, definition.At.Node()) {
@@ -183,6 +189,9 @@ func (c *checker) mayFilter(s *send, changes []effect.Change, except *types.Var)
 		guards = append(guards, syntax.Guards(step)...)
 	}
 	return slices.ContainsFunc(guards, func(guard syntax.Condition) bool {
+		if x, op, _, ok := guard.Comparison(); ok && (op == token.LSS || op == token.LEQ) && s.locals[syntax.Variable(c.info, x)] {
+			return false // an upper bound keeps out new tasks, not old ones
+		}
 		reads := c.effects.Reads(guard.Expr)
 		return c.asksAboutTask(s, guard) || slices.ContainsFunc(changes, func(change effect.Change) bool {
 			v := change.Var()
@@ -211,13 +220,20 @@ func (c *checker) asksAboutTask(s *send, guard syntax.Condition) bool {
 		}
 		for _, expr := range exprs {
 			for _, call := range effect.Calls(c.info, expr) {
-				if c.index.Called(call) == nil && !c.calls.Schedules(call) && !c.isLookup(call) && c.mentionsTask(s, call) {
+				if c.index.Called(call) == nil && !c.calls.Schedules(call) && !c.isPure(call) && !c.isLookup(call) && c.mentionsTask(s, call) {
 					return true
 				}
 			}
 		}
 	}
 	return false
+}
+
+var purePackages = syntax.NewLexicon("time strings bytes math errors")
+
+func (c *checker) isPure(call *ast.CallExpr) bool {
+	callee := syntax.Callee(c.info, call)
+	return callee != nil && purePackages[syntax.PackagePath(callee)]
 }
 
 func (c *checker) definitionOf(local *types.Var) (syntax.Definition, bool) {

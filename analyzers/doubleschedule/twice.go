@@ -49,6 +49,9 @@ func (c *checker) deliveries(sends []*send) []delivery {
 	for _, s := range sends {
 		for _, sent := range c.calls.Sends(s.call) {
 			deliveries = append(deliveries, delivery{s.at, sent})
+			if each, ok := c.deliveryOfList(s, sent); ok {
+				deliveries = append(deliveries, each)
+			}
 			for _, p := range s.picks {
 				if p.task == nil || len(sent.Tasks) != 1 || syntax.Body(p.at) != syntax.Body(s.at) {
 					continue
@@ -61,6 +64,22 @@ func (c *checker) deliveries(sends []*send) []delivery {
 		}
 	}
 	return deliveries[:min(len(deliveries), maxSites)]
+}
+
+// deliveryOfList recognises a loop that does nothing but send each task of a list.
+func (c *checker) deliveryOfList(s *send, sent schedule.Send) (delivery, bool) {
+	loop, ok := syntax.Loop(s.at)
+	if !ok || len(sent.Tasks) != 1 {
+		return delivery{}, false
+	}
+	each, ok := loop.Node().(*ast.RangeStmt)
+	if !ok || len(each.Body.List) != 1 || s.at.Parent().Node() != each.Body.List[0] || each.Value == nil {
+		return delivery{}, false
+	}
+	member, _ := c.calls.TermOf(each.Value)
+	list, ok := c.calls.TermOf(each.X)
+	return delivery{loop.ChildAt(edge.RangeStmt_X, -1), schedule.Send{Method: sent.Method, To: sent.To, Tasks: []schedule.Term{list}}},
+		ok && member.Same(sent.Tasks[0])
 }
 
 func isVariable(term schedule.Term) bool { return len(term.Vars) > 0 }

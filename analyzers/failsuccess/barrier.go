@@ -30,6 +30,7 @@ func (b barrier) isOpenedBy(change effect.Change) bool {
 var (
 	doneWords   = syntax.NewLexicon("done finished complete completed ended reported settled acked closed resolved retired over terminated exited returned processed handled results")
 	undoneWords = syntax.NewLexicon("running flight inflight outstanding pending remaining active left unfinished waiting open unmet deps dependencies blockers indegree degree live busy")
+	plainWords  = syntax.NewLexicon("count counter seen wave batch stage round current tasks")
 	// allWords begin the names of set methods that compare whole sets.
 	allWords = syntax.NewLexicon("none all empty equal equals superset super subset")
 )
@@ -44,9 +45,8 @@ func (c *checker) findBarriers() map[*types.Var]barrier {
 		for _, site := range c.calls.Sites(fn) {
 			for _, test := range c.allFinishedTests(site) {
 				for v := range c.effects.Reads(test) {
-					countDown := undoneWords.In(v.Name()) && !doneWords.In(v.Name())
-					_, known := barriers[v]
-					if !known && (countDown && c.releasesMany(site) || doneWords.In(v.Name())) && !outcome.FailureWords.In(v.Name()) {
+					countDown, opens := c.direction(v, test)
+					if _, known := barriers[v]; !known && opens && (doneWords.In(v.Name()) || c.releasesMany(site)) {
 						barriers[v] = barrier{test, site.Node(), countDown}
 					}
 				}
@@ -54,6 +54,26 @@ func (c *checker) findBarriers() map[*types.Var]barrier {
 		}
 	}
 	return barriers
+}
+
+// direction reports whether a variable that a test reads stands for finished or unfinished tasks, and for which.
+func (c *checker) direction(v *types.Var, test ast.Node) (countDown, opens bool) {
+	name := v.Name()
+	switch {
+	case outcome.FailureWords.In(name):
+		return false, false
+	case doneWords.In(name):
+		return false, true
+	case undoneWords.In(name):
+		return true, true
+	}
+	// With a name that says nothing, it must be the very thing compared.
+	comparison, ok := test.(*ast.BinaryExpr)
+	if !ok || !v.IsField() || !plainWords.Ends(name) {
+		return false, false
+	}
+	compared := syntax.Paths(c.info, comparison.X)
+	return syntax.IsZero(c.info, comparison.Y), len(compared) == 1 && compared[0].Last() == v
 }
 
 // allFinishedTests returns the conditions on the way to a node that hold only when nothing is left.
@@ -88,7 +108,7 @@ func (c *checker) isAllFinished(guard syntax.Condition) bool {
 			return true
 		case token.GEQ, token.LEQ:
 			// finished >= total, or 0 >= running; but not limit >= started-finished.
-			return syntax.IsZero(c.info, x) || c.reads(x, doneWords) && !c.reads(y, doneWords) && !isSum(x)
+			return syntax.IsZero(c.info, x) || (c.reads(x, doneWords) || c.reads(x, plainWords)) && !c.reads(y, doneWords) && !isSum(x)
 		}
 		return false
 	}

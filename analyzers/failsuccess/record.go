@@ -113,8 +113,8 @@ func (c *checker) isReturned(v *types.Var) bool {
 func (c *checker) recordOfChange(change effect.Change) record {
 	v := change.Var()
 	r := record{node: change.Node, name: v.Name(), change: change}
-	if class := c.eval.ClassOf(change.Value); class == outcome.Success || class == outcome.Failure {
-		r.kind, r.name, r.isStatus = kindOfClass(class), types.ExprString(change.Value), true
+	if kind := c.kindOfStatus(v, change.Value); kind != none {
+		r.kind, r.name, r.isStatus = kind, types.ExprString(change.Value), true
 		return r
 	}
 	r.kind, r.isWeak = kindOfName(v.Name())
@@ -141,6 +141,19 @@ func (c *checker) recordOfChange(change effect.Change) record {
 		r.kind = none // succeeded += n, where n may be what got through
 	}
 	return r
+}
+
+// kindOfStatus returns what storing a constant in a variable says.
+func (c *checker) kindOfStatus(v *types.Var, value ast.Expr) recordKind {
+	if kind := kindOfClass(c.eval.ClassOf(value)); kind != none {
+		return kind
+	}
+	name, isNamed := outcome.ConstantName(c.info, value)
+	isEnum := syntax.TypeName(c.info.TypeOf(value)) != nil
+	if kind, isWeak := kindOfName(name); isNamed && !isWeak && (outcome.StatusWords.Ends(v.Name()) || isEnum && kind == finished) {
+		return kind
+	}
+	return none
 }
 
 func (c *checker) isNow(value ast.Expr) bool {
@@ -184,6 +197,9 @@ func (c *checker) recordsOfCall(call *ast.CallExpr, depth int) []record {
 		if records := slices.Clone(c.recordsOfHelper(helper, depth)); len(records) > 0 {
 			for i := range records {
 				records[i].node = call
+				if kind, isWeak := kindOfName(name.Name); records[i].kind == finished && kind == succeeded && !isWeak {
+					records[i].kind, records[i].name = kind, name.Name
+				}
 			}
 			return records
 		}

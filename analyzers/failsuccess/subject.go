@@ -35,6 +35,7 @@ type subject struct {
 
 var (
 	resultTypes = syntax.NewLexicon("result outcome report event completion completed finished done response reply update exit attempt ack msg message")
+	hookWords   = syntax.NewLexicon("on handle task job")
 	endWords    = syntax.NewLexicon("done finish finished complete completed completion end ended exit exited result outcome report stopped terminated record handle on after")
 	workVerbs   = syntax.NewLexicon("run execute exec do process upload download send deliver apply handle perform invoke attempt deploy build sync migrate import export work")
 )
@@ -140,6 +141,11 @@ func (c *checker) isResult(v *types.Var) bool {
 	return name != nil && resultTypes.Ends(name.Name())
 }
 
+// isCompletionHook reports whether a function is named like OnTaskCompleted.
+func isCompletionHook(name string) bool {
+	return hookWords.Starts(name) && outcome.DoneWords.Ends(name)
+}
+
 // unmentioned returns the outcomes that a body is given, whether or not it looks at them.
 func (c *checker) unmentioned(b *body) []outcome.Outcome {
 	var outcomes []outcome.Outcome
@@ -164,13 +170,14 @@ func (c *checker) unmentioned(b *body) []outcome.Outcome {
 		}
 	})
 	for _, v := range given {
-		if !c.isResult(v) {
+		if !c.isResult(v) && (v.Kind() != types.ParamVar || !isCompletionHook(b.name) || syntax.TypeName(v.Type()) == nil) {
 			continue
 		}
 		record, ok := syntax.TypeName(v.Type()).Type().Underlying().(*types.Struct)
 		for i := 0; ok && i < record.NumFields(); i++ {
 			field := record.Field(i)
-			if cases := c.eval.Cases(field.Name(), field.Type()); cases != nil && (field.Exported() || c.index.Declares(field)) {
+			if cases := c.eval.Cases(field.Name(), field.Type()); cases != nil && (field.Exported() || c.index.Declares(field)) &&
+				(c.isResult(v) || cases[0].Name == "") {
 				outcomes = append(outcomes, outcome.Outcome{Term: outcome.Term{Root: v, Suffix: "." + field.Name()}, Cases: cases})
 			}
 		}

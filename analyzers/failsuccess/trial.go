@@ -177,9 +177,20 @@ func (t *trial) branch(r record, p progress, taken syntax.Condition) (progress, 
 		if p.known && !reaches(t.onSuccess, taken.Expr) {
 			return p, false // a second attempt made the failure good
 		}
-		p.vouched = p.vouched || t.subject.role != reported || other.Root.Kind() == types.ParamVar || other.Root == t.subject.Root
+		p.vouched = p.vouched || t.subject.role != reported && !t.isPreliminary(other) || other.Root.Kind() == types.ParamVar || other.Root == t.subject.Root
 	}
 	return p, true
+}
+
+var preliminaryVerbs = syntax.NewLexicon("prepare validate check open load read parse decode unmarshal get fetch lookup find stat new connect dial acquire resolve")
+
+// isPreliminary reports whether an outcome is only ever that of getting ready for the work, which is the subject's.
+func (t *trial) isPreliminary(other outcome.Outcome) bool {
+	definitions := t.index.Definitions(other.Root)
+	return t.isWork() && t.subject.loop != nil && len(definitions) > 0 && !slices.ContainsFunc(definitions, func(d syntax.Definition) bool {
+		call, ok := d.Value.(*ast.CallExpr)
+		return !ok || call != t.subject.call && (syntax.CalledName(call) == nil || !preliminaryVerbs.Starts(syntax.CalledName(call).Name))
+	})
 }
 
 // picksFailure reports whether a test is false for the outcome's pending and unclassified values alike.

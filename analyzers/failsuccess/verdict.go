@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
@@ -79,10 +80,13 @@ func (t *trial) isFault(r record, p progress) bool {
 			return true
 		case isBefore:
 			return p.test != nil && t.isWork() && len(syntax.Words(verb)) == 1
-		case lookupVerbs.Starts(verb), !isOnlyOnFailure && t.isFiltered(r):
+		case isOnlyOnFailure:
+			return !lookupVerbs.Starts(verb)
+		case t.isFiltered(r):
 			return false
 		}
-		return isOnlyOnFailure || t.isWork() || !r.isStatus && (s.loop != nil || !sideVerbs.Starts(verb))
+		return t.isWork() || p.early && p.test != nil || t.isOnlyCall() && (s.loop != nil || !r.isStatus) ||
+			!r.isStatus && !lookupVerbs.Starts(verb) && (s.loop != nil || !sideVerbs.Starts(verb))
 	}
 	return p.test != nil && !p.early && (p.counted || isOnlyOnFailure || t.subject.IsStatus() && (p.named || t.isSelected(r)))
 }
@@ -100,6 +104,17 @@ func (t *trial) isFiltered(r record) bool {
 func (t *trial) isInLaterLoop(at inspector.Cursor) bool {
 	loop, ok := syntax.Loop(at)
 	return ok && loop.Node() != t.subject.loop
+}
+
+// isOnlyCall reports whether the call that gives the outcome is all the work that its body, or loop, does.
+func (t *trial) isOnlyCall() bool {
+	var scope ast.Node = t.body.block
+	if t.subject.loop != nil {
+		scope = t.subject.loop
+	}
+	return !slices.ContainsFunc(effect.Calls(t.info, scope), func(call *ast.CallExpr) bool {
+		return !syntax.Contains(t.subject.call, call) && !slices.ContainsFunc(t.body.records, func(r record) bool { return syntax.Contains(r.node, call) })
+	}) && (t.subject.loop != nil || strings.EqualFold(t.body.name, syntax.CalledName(t.subject.call).Name))
 }
 
 func (t *trial) isWork() bool {
@@ -137,7 +152,7 @@ func (t *trial) isOfOneTask(r record) bool {
 	if r.change.Node == nil {
 		return !attempts.In(r.name)
 	}
-	isCount := syntax.IsBasic(t.info.TypeOf(r.change.Target), types.IsInteger)
+	isCount := !r.isStatus && syntax.IsBasic(t.info.TypeOf(r.change.Target), types.IsInteger)
 	return !isCount && (r.change.Member != nil || r.isStatus && r.change.Path.Root.Kind() != types.RecvVar) && !attempts.In(r.name)
 }
 

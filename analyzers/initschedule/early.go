@@ -118,7 +118,7 @@ func (e *earlySearch) isGated(site inspector.Cursor, caller *ast.CallExpr) bool 
 		}
 	}
 	return slices.ContainsFunc(e.index.Expand(syntax.Guards(site)), func(guard syntax.Condition) bool {
-		return e.isSetAtStart(e.mustBeNonZero(guard)) || e.isClearedAtStart(guard) || e.isRuledOut(guard, caller)
+		return e.isSetAtStart(guard) || e.isClearedAtStart(guard) || e.isRuledOut(guard, caller)
 	})
 }
 
@@ -145,13 +145,18 @@ func (c *checker) mustBeNonZero(guard syntax.Condition) *types.Var {
 	return nil
 }
 
-// isSetAtStart reports whether the start hook gives a field a value and the setup does not.
-func (e *earlySearch) isSetAtStart(field *types.Var) bool {
-	hook := e.index.Func(e.hook)
+// isSetAtStart reports whether a guard needs a value that the start hook gives a field and the setup does not.
+func (e *earlySearch) isSetAtStart(guard syntax.Condition) bool {
+	field, hook := e.mustBeNonZero(guard), e.index.Func(e.hook)
 	if field == nil || hook == nil {
 		return false
 	}
-	sets := func(change effect.Change) bool { return change.Var() == field && change.Kind != effect.Reset }
+	sets := func(change effect.Change) bool {
+		if _, op, wanted, ok := guard.Comparison(); ok && op == token.EQL && e.info.Types[change.Value].Value != nil && !e.mayBeSame(change.Value, wanted) {
+			return false
+		}
+		return change.Var() == field && change.Kind != effect.Reset
+	}
 	return slices.ContainsFunc(e.effects.Deep(hook.Decl.Body), sets) && !slices.ContainsFunc(e.effects.Deep(e.setup.fn.Decl.Body), sets)
 }
 

@@ -37,7 +37,7 @@ func (c *checker) checkLateFields(s setup, launches []launch) {
 		if len(writes) == 0 {
 			continue
 		}
-		reader := &reader{checker: c, setup: s, seen: map[*syntax.Func]bool{}}
+		reader := &reader{checker: c, setup: s, seen: map[*syntax.Func]bool{}, arguments: map[*types.Var]ast.Expr{}}
 		reader.goroutine(l)
 		for _, write := range writes {
 			i := slices.IndexFunc(reader.reads, write.overlaps)
@@ -148,6 +148,8 @@ type reader struct {
 	setup setup
 	seen  map[*syntax.Func]bool
 	reads []access
+	// arguments are what the go statement passes for the parameters of its function.
+	arguments map[*types.Var]ast.Expr
 }
 
 func (r *reader) goroutine(l launch) {
@@ -162,6 +164,9 @@ func (r *reader) goroutine(l launch) {
 	if literals == 0 {
 		// The launcher evaluates the operands; only the function's body runs late.
 		for _, t := range r.tasks(l.last(), l.object) {
+			for i, arg := range t.args[:min(len(t.args), t.fn.Object.Signature().Params().Len())] {
+				r.arguments[t.fn.Object.Signature().Params().At(i)] = arg
+			}
 			r.enter(t.fn, t.object)
 		}
 	}
@@ -209,6 +214,11 @@ func (r *reader) runsEarly(at inspector.Cursor) bool {
 		return false
 	}
 	return r.index.RunsWithFunc(at) &&
-		!slices.ContainsFunc(r.awaited(at), func(source ast.Expr) bool { return !r.isExternal(source, r.setup) }) &&
+		!slices.ContainsFunc(r.awaited(at), func(source ast.Expr) bool {
+			if argument, ok := r.arguments[syntax.Variable(r.info, source)]; ok {
+				source = argument
+			}
+			return !r.isExternal(source, r.setup)
+		}) &&
 		len(r.calls.StartGates(at)) == 0
 }

@@ -3,6 +3,7 @@ package initschedule
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -169,6 +170,9 @@ func (c *checker) isLaunchedOnce(s setup, hook *syntax.Func, early, late launch)
 	setupChanges := c.effects.Deep(s.fn.Decl.Body)
 	for _, step := range late.steps {
 		for _, guard := range syntax.Guards(step) {
+			if _, op, _, _ := guard.Comparison(); op != token.EQL && c.mustBeNonZero(guard) != nil {
+				continue // it checks that the setup has run, which lets the second launch through
+			}
 			reads := c.effects.Reads(guard.Expr)
 			if _, ok := reads.Changed(setupChanges); ok || !c.isCount(guard) && c.isSetByLiteral(s, reads) {
 				return true

@@ -29,9 +29,6 @@ func (c *checker) setupOf(fn *syntax.Func) (setup, bool) {
 		return setup{}, false
 	}
 	isNamed := c.calls.IsConstructor(fn.Object)
-	if !isNamed && fn.Receiver() != nil {
-		return setup{}, false
-	}
 	for _, at := range slices.Backward(fn.Returns()) {
 		var result ast.Expr
 		if values := at.Node().(*ast.ReturnStmt).Results; len(values) > 0 {
@@ -81,7 +78,8 @@ var starters = syntax.NewLexicon("start run launch spawn schedule submit dispatc
 
 // startHook returns the method that starts what a setup builds, unless the setup is that start.
 func (c *checker) startHook(s setup) *types.Func {
-	if starters.In(s.fn.Name()) {
+	isPlainMethod := s.fn.Receiver() != nil && !c.calls.IsInit(s.fn.Object) && !c.calls.IsConstructor(s.fn.Object)
+	if isPlainMethod || starters.In(s.fn.Name()) {
 		return nil
 	}
 	var hook *types.Func
@@ -91,6 +89,9 @@ func (c *checker) startHook(s setup) *types.Func {
 			continue
 		}
 		if slices.Contains(c.effects.Reach(s.fn), c.index.Func(method)) && c.isCalledFrom(s.fn, method) {
+			if method.Name() == "Run" {
+				continue // it is the loop, and some other method may be the start
+			}
 			return nil
 		}
 		if hook == nil || method.Exported() && !hook.Exported() || hook.Name() == "Run" {

@@ -101,23 +101,44 @@ func (c *checker) isTimer(source ast.Expr) bool {
 	return ok && types.TypeString(channel.Elem(), nil) == "time.Time"
 }
 
-// isExternal reports whether a channel is fed by others than the callers of the new object's
-// methods: it is a timer's, or it came in through one of the setup's parameters.
+// isExternal reports whether a channel is fed by others than the callers of the new object's methods:
+// it is a timer's or another package's, it came in as a parameter, or the setup subscribes it to something.
 func (c *checker) isExternal(source ast.Expr, s setup) bool {
 	if c.isTimer(source) {
 		return true
 	}
-	path, ok := syntax.PathOf(c.info, source)
-	if !ok {
-		return false
+	if call, ok := source.(*ast.CallExpr); ok {
+		_, isChannel := syntax.Underlying(c.info, call).(*types.Chan)
+		return isChannel && c.index.Called(call) == nil && c.isGiven(syntax.Receiver(c.info, call), s) && syntax.CalledName(call).Name != "Done"
 	}
-	isParameter := func(v *types.Var) bool { return v != s.object && slices.Contains(s.fn.Inputs(), v) }
-	return isParameter(path.Root) || slices.ContainsFunc(c.initialValues(path.Last()), func(value inspector.Cursor) bool {
-		expr := value.Node().(ast.Expr)
-		if call, ok := expr.(*ast.CallExpr); ok && syntax.Receiver(c.info, call) != nil {
+	path, ok := syntax.PathOf(c.info, source)
+	return ok && (!c.index.Declares(path.Last()) || c.isGiven(source, s) || c.isSubscribed(path.Last(), s))
+}
+
+// isGiven reports whether an expression comes from one of a setup's parameters, perhaps by way of a field.
+func (c *checker) isGiven(expr ast.Expr, s setup) bool {
+	isParameter := func(expr ast.Expr) bool {
+		if call, ok := expr.(*ast.CallExpr); ok {
 			expr = syntax.Receiver(c.info, call)
 		}
-		from, ok := syntax.PathOf(c.info, expr)
-		return ok && isParameter(from.Root)
+		path, ok := syntax.PathOf(c.info, expr)
+		return ok && path.Root != s.object && slices.Contains(s.fn.Inputs(), path.Root)
+	}
+	path, ok := syntax.PathOf(c.info, expr)
+	return isParameter(expr) || ok && slices.ContainsFunc(c.initialValues(path.Last()), func(value inspector.Cursor) bool {
+		return isParameter(value.Node().(ast.Expr))
 	})
+}
+
+var subscribers = syntax.NewLexicon("subscribe notify watch listen")
+
+func (c *checker) isSubscribed(channel *types.Var, s setup) bool {
+	for at := range s.fn.Cursor.Preorder((*ast.CallExpr)(nil)) {
+		call := at.Node().(*ast.CallExpr)
+		if name := syntax.CalledName(call); name != nil && subscribers.Starts(name.Name) &&
+			slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return syntax.Variable(c.info, arg) == channel }) {
+			return true
+		}
+	}
+	return false
 }

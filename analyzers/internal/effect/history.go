@@ -59,17 +59,44 @@ func (s *Summaries) isReachableUnseen(v *types.Var) bool {
 	return s.unkeyed[v] || s.unresolved[v.Name()] || v.Exported() && v.Pkg().Name() != "main" && !s.isOfHiddenType(v)
 }
 
-// isOfHiddenType reports whether a field has no tag and belongs to a type that is not exported.
+// isOfHiddenType reports whether a field has no tag and belongs to a type that other packages never hold.
 func (s *Summaries) isOfHiddenType(field *types.Var) bool {
 	at, _ := s.index.Root.FindByPos(field.Pos(), field.Pos()+1)
 	for outer := range at.Enclosing((*ast.Field)(nil), (*ast.TypeSpec)(nil)) {
 		if spec, ok := outer.Node().(*ast.TypeSpec); ok {
-			return !spec.Name.IsExported()
+			return !spec.Name.IsExported() || s.staysInside(spec.Name)
 		} else if outer.Node().(*ast.Field).Tag != nil {
 			break
 		}
 	}
 	return false
+}
+
+// staysInside reports whether the package makes the values of a type itself and declares no way to hand them out.
+func (s *Summaries) staysInside(name *ast.Ident) bool {
+	isMade := false
+	for _, use := range s.index.Uses(s.index.Info.Defs[name]) {
+		if kind, _ := use.ParentEdge(); kind == edge.CompositeLit_Type {
+			isMade = true
+		}
+		for at := range use.Enclosing((*ast.Field)(nil), (*ast.BlockStmt)(nil), (*ast.GenDecl)(nil)) {
+			field, ok := at.Node().(*ast.Field)
+			if _, isBody := at.Node().(*ast.BlockStmt); isBody {
+				break
+			} else if !ok {
+				return false
+			}
+			owner := at.Parent().Parent()
+			_, inStruct := owner.Node().(*ast.StructType)
+			_, isReceiver := owner.Node().(*ast.FuncDecl)
+			fn, inSignature := owner.Parent().Node().(*ast.FuncDecl)
+			if !(inStruct && len(field.Names) > 0 && !field.Names[0].IsExported() || isReceiver || inSignature && !fn.Name.IsExported()) {
+				return false
+			}
+			break
+		}
+	}
+	return isMade
 }
 
 // findHiddenWrites notes the fields that may be written where no identifier refers to them.
@@ -223,6 +250,9 @@ func (s *Summaries) classifyArgument(history *History, call *ast.CallExpr, arg a
 	isOperand := receiver != nil && info.TypeOf(arg) != nil && types.Identical(info.TypeOf(receiver), info.TypeOf(arg))
 	isRead := name != nil && (readers.Starts(name.Name) || name.Name == "append" || name.Name == "cap") &&
 		!(name.Name == "copy" && call.Args[0] == arg)
+	if callee := syntax.Callee(info, call); callee != nil && syntax.PackagePath(callee) == "sort" {
+		return
+	}
 	history.Open = history.Open || !isRead && !isOperand && !IsLogging(info, call)
 }
 

@@ -250,5 +250,8 @@ func (e *Evaluator) Mentioned(root ast.Node) []Outcome {
 			}
 		}
 	})
+	for _, o := range e.plainStatuses(root) {
+		add(o.Term, o.Cases)
+	}
 	return outcomes
 }

@@ -47,6 +47,20 @@ func (c *Calls) WaitsForStart(fn *types.Func) bool {
 // ungated returns the functions that reach one of the calls without passing a start gate.
 func (c *Calls) ungated(seeds []inspector.Cursor) map[*types.Func]*ast.CallExpr {
 	return c.spread(seeds, func(at inspector.Cursor) bool {
-		return !c.WaitsForStart(syntax.Callee(c.index.Info, at.Node().(*ast.CallExpr))) && len(c.StartGates(at)) == 0
+		return !c.WaitsForStart(syntax.Callee(c.index.Info, at.Node().(*ast.CallExpr))) && len(c.StartGates(at)) == 0 && !c.isPrompted(at)
 	})
+}
+
+// isPrompted reports whether a node runs only when something comes in on a channel.
+func (c *Calls) isPrompted(at inspector.Cursor) bool {
+	for outer := range at.Enclosing((*ast.CommClause)(nil), (*ast.RangeStmt)(nil)) {
+		loop, isLoop := outer.Node().(*ast.RangeStmt)
+		if !isLoop {
+			return true
+		}
+		if _, isChannel := syntax.Underlying(c.index.Info, loop.X).(*types.Chan); isChannel {
+			return true
+		}
+	}
+	return false
 }

@@ -15,7 +15,7 @@ var (
 	verbPrefixes = syntax.NewLexicon("try must do re bulk batch async")
 	// attributes end the names of accessors, such as ScheduleID and LaunchTime.
 	attributes = syntax.NewLexicon(`id name time timeout count counter latency duration error err
-		type status state config options policy spec info path url key template exists client mode`)
+		type status state config options policy spec info path url key template exists client mode hook interval`)
 )
 
 // nominates reports whether a call is, by its name and its callee's home, a schedule call.

@@ -44,7 +44,7 @@ func (x *Index) Invocation(literal inspector.Cursor) (inspector.Cursor, bool) {
 	switch kind, position := literal.ParentEdge(); kind {
 	case edge.CallExpr_Args:
 		name := CalledName(literal.Parent().Node().(*ast.CallExpr))
-		return literal.Parent(), name != nil && runners[name.Name]
+		return literal.Parent(), name != nil && runners[name.Name] || x.runsArgument(literal.Parent().Node().(*ast.CallExpr), position)
 	case edge.AssignStmt_Rhs:
 		targets := literal.Parent().Node().(*ast.AssignStmt).Lhs
 		if holder := Variable(x.Info, targets[min(position, len(targets)-1)]); IsLocal(holder) {
@@ -56,6 +56,23 @@ func (x *Index) Invocation(literal inspector.Cursor) (inspector.Cursor, bool) {
 		}
 	}
 	return inspector.Cursor{}, false
+}
+
+// runsArgument reports whether a call is to a helper, such as withLock, that runs an argument there and then.
+func (x *Index) runsArgument(call *ast.CallExpr, position int) bool {
+	helper := x.Called(call)
+	if helper == nil || position >= helper.Object.Signature().Params().Len() {
+		return false
+	}
+	for range helper.Cursor.Preorder((*ast.SelectStmt)(nil), (*ast.GoStmt)(nil), (*ast.UnaryExpr)(nil)) {
+		return false // it may wait first
+	}
+	uses := x.Uses(helper.Object.Signature().Params().At(position))
+	if len(uses) != 1 {
+		return false
+	}
+	run, ok := CallOf(uses[0])
+	return ok && Body(run) == helper.Decl.Body && len(Guards(run)) == 0
 }
 
 // Body returns the body of the innermost function or literal around a node, or nil.

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 )
 
-// Uses returns the identifiers that refer to a variable, field, function or own constant, in source order.
+// Uses returns the identifiers that refer to a variable, field, function, or own constant or type, in source order.
 // Unless it is local, the first call walks the whole package, so ask only about a candidate.
 func (x *Index) Uses(object types.Object) []inspector.Cursor {
 	v, ok := object.(*types.Var)
@@ -33,7 +33,7 @@ func (x *Index) findUses() map[types.Object][]inspector.Cursor {
 			}
 		case *types.Func:
 			uses[object.Origin()] = append(uses[object.Origin()], at)
-		case *types.Const:
+		case *types.Const, *types.TypeName:
 			if x.Declares(object) {
 				uses[object] = append(uses[object], at)
 			}

@@ -21,6 +21,12 @@ func (c *checker) checkGuardNeverSet(s *send) {
 				continue
 			}
 			notes, how := s.notes(), "never set"
+			for _, p := range s.picks {
+				if scan, ok := syntax.Loop(p.at); ok && syntax.Contains(scan.Node(), guard.Expr) {
+					notes = append(notes, syntax.Note(scan.Node(), "this scan meets the task again"))
+					break
+				}
+			}
 			if m.test != guard.Expr {
 				notes = append(notes, syntax.Note(m.test, "%s is read here", m.v.Name()))
 			}

@@ -79,9 +79,11 @@ func (c *checker) direction(v *types.Var, test ast.Node) (countDown, opens bool)
 // allFinishedTests returns the conditions on the way to a node that hold only when nothing is left.
 func (c *checker) allFinishedTests(at inspector.Cursor) []ast.Node {
 	var tests []ast.Node
-	for _, guard := range c.index.Expand(syntax.Guards(at)) {
-		if c.isAllFinished(guard) {
-			tests = append(tests, guard.Expr)
+	for _, guard := range syntax.Guards(at) {
+		for _, implied := range c.index.Expand([]syntax.Condition{guard}) {
+			if c.isAllFinished(implied) {
+				tests = append(tests, guard.Expr, implied.Expr)
+			}
 		}
 	}
 	for at := range at.Enclosing() {

@@ -29,6 +29,9 @@ var (
 // mayConcern rules out, before any path is followed, the records that an outcome has no bearing on.
 func (t *trial) mayConcern(r record) bool {
 	s := t.subject
+	if s.call != nil && r.change.Node != r.node && syntax.Contains(r.node, s.call) {
+		return false // the outcome is that of making the record
+	}
 	if contraryWords.In(t.body.fn.Name()) || r.value == nil && outcome.SuccessWords.In(t.body.name) && !t.isTally(r) && reaches(t.onSuccess, r.node) {
 		return false
 	}
@@ -225,9 +228,9 @@ func (t *trial) diagnostic(r record, p progress) analysis.Diagnostic {
 	} else if t.subject.IsError() {
 		failure = name + " is not nil"
 	}
-	says := r.name + " records a success"
+	says := "a success is recorded (" + r.name + ")"
 	if r.kind == finished {
-		says = r.name + " marks the task as finished"
+		says = "the task is marked as finished (" + r.name + ")"
 	}
 	consequence := "a failed task counts as succeeded"
 	notes := []analysis.RelatedInformation{{Pos: t.subject.Root.Pos(), Message: "the outcome comes from here"}}

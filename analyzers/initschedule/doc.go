@@ -39,5 +39,6 @@
 //
 // The pass does not follow calls through interfaces or stored functions, nor into the standard
 // library or downloaded modules. It reads what a goroutine does within its own package only, and
-// it trusts a constructor that takes a lock or waits.
+// it trusts a constructor that takes a lock or waits. What another package's constructor schedules
+// is that package's affair, and test files may schedule when they like.
 package initschedule

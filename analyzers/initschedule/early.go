@@ -72,7 +72,7 @@ func (e *earlySearch) from(site inspector.Cursor, caller *ast.CallExpr) []*ast.C
 	}
 	helper := e.index.Called(call)
 	if e.calls.IsDirect(call) || helper == nil {
-		if e.onlyRegisters(call) {
+		if e.onlyRegisters(call) || !e.calls.IsDirect(call) && e.calls.IsConstructor(syntax.Callee(e.info, call)) {
 			return nil
 		}
 		return []*ast.CallExpr{call}

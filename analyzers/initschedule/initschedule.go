@@ -53,7 +53,9 @@ func run(pass *analysis.Pass) (any, error) {
 		}
 		if hook := c.startHook(s); hook != nil {
 			c.checkSecondLaunch(s, hook, launches)
-			c.checkEarlySends(s, hook)
+			if !fn.InTest {
+				c.checkEarlySends(s, hook)
+			}
 		}
 	}
 	return nil, nil

@@ -125,6 +125,7 @@ func (s *Summaries) Reads(expr ast.Node) Vars {
 					queue = append(queue, definition.Value)
 				}
 			}
+			queue = append(queue, s.updates(v)...)
 		}
 	}
 	for _, fn := range s.Reach(helpers...) {
@@ -137,6 +138,25 @@ func (s *Summaries) Reads(expr ast.Node) Vars {
 	}
 	return reads
 }
+
+// updates returns the statements that change a local set in place, such as rest.InPlaceDifference(done).
+func (s *Summaries) updates(local *types.Var) []ast.Node {
+	name := syntax.TypeName(local.Type())
+	if local.Kind() != types.LocalVar || name == nil || !setTypes.Ends(name.Name()) {
+		return nil
+	}
+	var calls []ast.Node
+	for _, use := range s.index.Uses(local) {
+		if call, ok := syntax.CallOf(use.Parent()); ok {
+			if _, isStatement := call.Parent().Node().(*ast.ExprStmt); isStatement {
+				calls = append(calls, call.Node())
+			}
+		}
+	}
+	return calls
+}
+
+var setTypes = syntax.NewLexicon("set bitset bitmap bits int")
 
 func (s *Summaries) mentioned(root ast.Node) []*types.Var {
 	var vars []*types.Var

@@ -53,3 +53,7 @@ type Counter interface {
 	Inc()
 	WithLabelValues(...string) Counter
 }
+
+func (s *Set) Clone() *Set   { return &Set{s.bits} }
+func (s *Set) Subtract(*Set) {}
+func (s *Set) None() bool    { return len(s.bits) == 0 }

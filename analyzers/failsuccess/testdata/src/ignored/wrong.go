@@ -14,15 +14,15 @@ type tally struct {
 }
 
 func (t *tally) OnFinished(id int, _ error) {
-	t.successCount.Add(1) // want `successCount records a success without a test of the outcome, so a failed task counts as succeeded`
+	t.successCount.Add(1) // want `a success is recorded \(successCount\) without a test of the outcome, so a failed task counts as succeeded`
 }
 
 func (t *tally) OnResult(r batch.Result) {
-	t.passed = append(t.passed, r.ID) // want `passed records a success without a test of r.Err`
+	t.passed = append(t.passed, r.ID) // want `a success is recorded \(passed\) without a test of r.Err`
 }
 
 func (t *tally) OnExit(e batch.Exit) {
-	t.markSucceeded(e.ID) // want `batch.PhaseSucceeded records a success without a test of e.ExitCode`
+	t.markSucceeded(e.ID) // want `a success is recorded \(batch.PhaseSucceeded\) without a test of e.ExitCode`
 }
 
 func (t *tally) markSucceeded(id int) { t.phases[id] = batch.PhaseSucceeded }
@@ -58,7 +58,7 @@ func (c *countsDown) OnTaskDone(id int, err error) {
 	if err != nil {
 		log.Print(err)
 	}
-	c.outstanding-- // want `outstanding marks the task as finished even when err is not nil, so a failure opens the barrier that releases more tasks`
+	c.outstanding-- // want `the task is marked as finished \(outstanding\) even when err is not nil, so a failure opens the barrier that releases more tasks`
 	if c.outstanding > 0 {
 		return
 	}
@@ -74,7 +74,7 @@ type bySets struct {
 }
 
 func (b *bySets) OnAttemptEnded(id int, failed bool) {
-	b.completed.Add(id) // want `completed marks the task as finished without a test of failed`
+	b.completed.Add(id) // want `the task is marked as finished \(completed\) without a test of failed`
 	b.advance()
 }
 
@@ -93,7 +93,7 @@ type byScan struct {
 }
 
 func (b *byScan) OnTaskCompleted(id int, _ bool) {
-	b.over[id] = true // want `over marks the task as finished`
+	b.over[id] = true // want `the task is marked as finished \(over\)`
 	for _, member := range b.wave {
 		if !b.over[member] {
 			return
@@ -110,9 +110,32 @@ type dag struct {
 
 func (d *dag) OnResult(r batch.Result) {
 	for _, child := range d.children[r.ID] {
-		d.unmet[child]-- // want `unmet marks the task as finished`
+		d.unmet[child]-- // want `the task is marked as finished \(unmet\)`
 		if d.unmet[child] == 0 {
 			d.host.Launch(child)
 		}
 	}
+}
+
+type byDifference struct {
+	host            batch.Host
+	issued, settled *batch.Set
+	rest            []int
+}
+
+func (b *byDifference) OnTaskCompleted(id int, success bool) error {
+	if err := b.host.Cleanup(id); err != nil {
+		return err
+	}
+	b.settled.Add(id) // want `the task is marked as finished \(settled\) without a test of success`
+	for len(b.rest) > 0 && b.nothingLeft() {
+		b.host.ScheduleTasks(b.rest)
+	}
+	return nil
+}
+
+func (b *byDifference) nothingLeft() bool {
+	left := b.issued.Clone()
+	left.Subtract(b.settled)
+	return left.None()
 }

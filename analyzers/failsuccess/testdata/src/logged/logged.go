@@ -25,7 +25,7 @@ func onlyLogs(host batch.Host, ids []int) (delivered []int, numSuccessful int64)
 			if err := host.Run(id); err != nil {
 				fmt.Fprintln(os.Stderr, err)
 			}
-			atomic.AddInt64(&numSuccessful, 1) // want `numSuccessful records a success even when err is not nil`
+			atomic.AddInt64(&numSuccessful, 1) // want `a success is recorded \(numSuccessful\) even when err is not nil`
 		}()
 	}
 	return
@@ -37,7 +37,7 @@ func overwritesStatus(host batch.Host, s *step) {
 		err = fmt.Errorf("step %d: %w", s.id, err)
 		s.phase = batch.PhaseFailed
 	}
-	s.phase = batch.PhaseSucceeded // want `batch.PhaseSucceeded records a success even when err is not nil`
+	s.phase = batch.PhaseSucceeded // want `a success is recorded \(batch.PhaseSucceeded\) even when err is not nil`
 }
 
 func secondStep(host batch.Host, ids []int) (s summary) {
@@ -49,7 +49,7 @@ func secondStep(host batch.Host, ids []int) (s summary) {
 		if err := host.Run(-id); err != nil {
 			s.Failed++
 		}
-		s.Passed++ // want `Passed records a success`
+		s.Passed++ // want `a success is recorded \(Passed\)`
 	}
 	return s
 }
@@ -73,7 +73,7 @@ func received(errs chan error, n int, s *summary) {
 		if err != nil && !errors.Is(err, io.EOF) {
 			log.Print(err)
 		}
-		s.Passed++ // want `Passed records a success even when err is not nil`
+		s.Passed++ // want `a success is recorded \(Passed\) even when err is not nil`
 	}
 }
 

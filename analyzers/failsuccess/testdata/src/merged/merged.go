@@ -13,7 +13,7 @@ type stats struct {
 func (s *stats) OnPhase(phase batch.Phase) {
 	switch phase {
 	case batch.PhaseSucceeded, batch.PhaseFailed:
-		s.succeeded++ // want `succeeded records a success even when phase is PhaseFailed`
+		s.succeeded++ // want `a success is recorded \(succeeded\) even when phase is PhaseFailed`
 	}
 }
 
@@ -54,12 +54,12 @@ func (s *stats) ByOrder() {
 
 func (s *stats) Parent(child *batch.Pod) {
 	if child.Ended() {
-		s.phase = batch.PhaseSucceeded // want `batch.PhaseSucceeded records a success`
+		s.phase = batch.PhaseSucceeded // want `a success is recorded \(batch.PhaseSucceeded\)`
 	}
 }
 
 func (s *stats) Succeeded() bool {
-	return batch.IsFinal(s.phase) // want `Succeeded records a success even when s.phase is PhaseFailed`
+	return batch.IsFinal(s.phase) // want `a success is recorded \(Succeeded\) even when s.phase is PhaseFailed`
 }
 
 func allSucceeded(pods []*batch.Pod) bool {
@@ -68,17 +68,17 @@ func allSucceeded(pods []*batch.Pod) bool {
 			return false
 		}
 	}
-	return true // want `allSucceeded records a success`
+	return true // want `a success is recorded \(allSucceeded\)`
 }
 
 type report struct{ Success bool }
 
 func fill(r *report, pod *batch.Pod) {
-	r.Success = pod.Ended() // want `Success records a success`
+	r.Success = pod.Ended() // want `a success is recorded \(Success\)`
 }
 
 func describe(pod *batch.Pod) report {
-	return report{Success: pod.Ended()} // want `Success records a success`
+	return report{Success: pod.Ended()} // want `a success is recorded \(Success\)`
 }
 
 type state string
@@ -97,7 +97,7 @@ func countSuccessful(units []unit) int {
 	n := 0
 	for _, u := range units {
 		if u.settled() {
-			n++ // want `n records a success even when u.state is broken`
+			n++ // want `a success is recorded \(n\) even when u.state is broken`
 		}
 	}
 	return n
@@ -111,7 +111,7 @@ type stages struct {
 
 func (s *stages) OnPhase(phase batch.Phase) {
 	if batch.IsFinal(phase) {
-		s.ended++ // want `ended marks the task as finished even when phase is PhaseFailed, so a failure opens the barrier`
+		s.ended++ // want `the task is marked as finished \(ended\) even when phase is PhaseFailed, so a failure opens the barrier`
 		if s.ended == s.all {
 			s.host.ScheduleTasks(s.rest)
 		}

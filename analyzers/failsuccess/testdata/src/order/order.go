@@ -18,14 +18,14 @@ type ledger struct {
 }
 
 func (l *ledger) Before(r batch.Result) {
-	l.succeeded[r.ID] = true // want `succeeded records a success before r.Err is tested`
+	l.succeeded[r.ID] = true // want `a success is recorded \(succeeded\) before r.Err is tested`
 	if r.Err != nil {
 		l.failed[r.ID] = true
 	}
 }
 
 func (l *ledger) BeforeTheWork(id int) {
-	l.okCount++ // want `okCount records a success before err is tested`
+	l.okCount++ // want `a success is recorded \(okCount\) before err is tested`
 	if err := l.host.Run(id); err != nil {
 		l.errCount++
 	}
@@ -33,7 +33,7 @@ func (l *ledger) BeforeTheWork(id int) {
 
 func (l *ledger) StatusBefore(j *job) error {
 	err := l.host.Run(j.id)
-	j.phase = batch.PhaseSucceeded // want `batch.PhaseSucceeded records a success before err is tested`
+	j.phase = batch.PhaseSucceeded // want `a success is recorded \(batch.PhaseSucceeded\) before err is tested`
 	if err != nil {
 		return err
 	}
@@ -45,13 +45,13 @@ func (l *ledger) SwappedBool(id int, ok bool) {
 		l.host.RecordFailure()
 		return
 	}
-	l.host.RecordSuccess() // want `RecordSuccess records a success in the branch where ok is a failure`
+	l.host.RecordSuccess() // want `a success is recorded \(RecordSuccess\) in the branch where ok is a failure`
 }
 
 func (l *ledger) SwappedStatus(j *job) {
 	broke := l.host.Run(j.id) != nil
 	if broke {
-		l.host.SetPhase(j.id, batch.PhaseSucceeded) // want `SetPhase records a success in the branch`
+		l.host.SetPhase(j.id, batch.PhaseSucceeded) // want `a success is recorded \(SetPhase\) in the branch`
 	} else {
 		l.host.SetPhase(j.id, batch.PhaseFailed)
 	}
@@ -68,7 +68,7 @@ func (l *ledger) SwappedLabel(err error) {
 
 func (l *ledger) SwappedPlainNames(e batch.Exit) {
 	if e.ExitCode != 0 {
-		l.completed++ // want `completed marks the task as finished in the branch where e.ExitCode is a failure`
+		l.completed++ // want `the task is marked as finished \(completed\) in the branch where e.ExitCode is a failure`
 	} else {
 		l.errors++
 	}
@@ -88,7 +88,7 @@ type waves struct {
 }
 
 func (w *waves) OnTaskCompleted(success bool) {
-	w.done++ // want `done marks the task as finished before success is tested`
+	w.done++ // want `the task is marked as finished \(done\) before success is tested`
 	if !success {
 		return
 	}
@@ -147,4 +147,14 @@ func (l *ledger) ExpectRejected(id int) {
 	} else {
 		l.errCount++
 	}
+}
+
+type store interface{ MarkSucceeded(id int) error }
+
+// The error is that of making the record, not the task's.
+func persist(s store, id int) error {
+	if err := s.MarkSucceeded(id); err != nil {
+		return err
+	}
+	return nil
 }

@@ -20,13 +20,13 @@ func (m *manager) OnResult(r batch.Result) {
 		m.attempts[r.ID]++
 		m.again(r.ID)
 	}
-	m.completed[r.ID] = true // want `completed marks the task as finished although it is being retried`
+	m.completed[r.ID] = true // want `the task is marked as finished \(completed\) although it is being retried`
 }
 
 func (m *manager) again(id int) { m.host.Launch(id) }
 
 func (m *manager) MarkedFirst(t *task, ok bool) {
-	t.done = true // want `done marks the task as finished although it is being retried`
+	t.done = true // want `the task is marked as finished \(done\) although it is being retried`
 	if !ok {
 		m.retryQueue = append(m.retryQueue, t)
 	}
@@ -39,7 +39,7 @@ func (m *manager) CountsDown(id int, phase batch.Phase) {
 	case batch.PhaseRunning:
 		return
 	}
-	m.remaining-- // want `remaining marks the task as finished although it is being retried`
+	m.remaining-- // want `the task is marked as finished \(remaining\) although it is being retried`
 }
 
 func (m *manager) Finished() bool { return m.remaining == 0 }

@@ -1,0 +1,3 @@
+package pipeline;
+
+public enum StepEventType { LAUNCH, EXITED, CRASHED, KILL }

@@ -125,7 +125,7 @@ func validatedStates(pkg *code.Package, fn *code.Func, t types.Type) []*types.Co
 		return unique(named)
 	}
 	return slices.DeleteFunc(pkg.Constants(code.TypeName(t)), func(c *types.Const) bool {
-		return !slices.Contains(named, c) && code.HasWord(c.Name(), "num", "max", "count", "sentinel", "unknown", "unspecified", "invalid")
+		return !slices.Contains(named, c) && code.IsSentinel(c)
 	})
 }
 

@@ -2,6 +2,7 @@ package inferred
 
 import (
 	"cmp"
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
@@ -38,17 +39,46 @@ func namingOf(v *types.Var, owner *types.TypeName) naming {
 // wordNaming judges a name by its last word: a stateCount or statusCode is no state.
 func wordNaming(name string) naming {
 	words := code.Words(name)
-	for len(words) > 1 && slices.Contains([]string{"type", "t", "enum", "value", "val", "atomic", "box", "id"}, words[len(words)-1]) {
+	for len(words) > 1 && slices.Contains([]string{"type", "t", "enum", "value", "val", "atomic", "box", "holder", "id"}, words[len(words)-1]) {
 		words = words[:len(words)-1]
 	}
 	if len(words) == 0 {
 		return unnamed
 	}
 	switch last := words[len(words)-1]; {
-	case slices.Contains(stateWords, last), strings.HasSuffix(last, "state"):
+	case slices.Contains(stateWords, last), strings.HasSuffix(last, "state"), strings.HasSuffix(last, "phase"):
 		return namedState
 	case slices.Contains(progressWords, last), strings.HasSuffix(last, "status"):
 		return namedProgress
 	}
 	return unnamed
+}
+
+// variableName returns Conn.state for a field, parse.state for a local variable, and server.state for a global one.
+func variableName(pkg *code.Package, v *types.Var, owner *types.TypeName) string {
+	switch fn := pkg.FuncAt(v.Pos()); {
+	case owner != nil:
+		return owner.Name() + "." + v.Name()
+	case v.IsField() && holderName(pkg, v) != "":
+		return holderName(pkg, v) + "." + v.Name()
+	case fn != nil:
+		return fn.FullName() + "." + v.Name()
+	case v.Pkg() != nil:
+		return v.Pkg().Name() + "." + v.Name()
+	}
+	return v.Name()
+}
+
+// holderName returns the variable or field through which the field of an unnamed struct is reached, or "".
+func holderName(pkg *code.Package, field *types.Var) string {
+	for _, use := range pkg.Uses(field) {
+		if selector, ok := use.Parent().Node().(*ast.SelectorExpr); ok && pkg.Var(selector.X) != nil {
+			// In d.state.state, the type of d says more.
+			if outer, ok := selector.X.(*ast.SelectorExpr); ok && outer.Sel.Name == field.Name() && code.TypeName(pkg.TypeOf(outer.X)) != nil {
+				return code.TypeName(pkg.TypeOf(outer.X)).Name()
+			}
+			return pkg.Var(selector.X).Name()
+		}
+	}
+	return ""
 }

@@ -58,7 +58,9 @@ func variableMachine(pkg *code.Package, v *types.Var, nominated *nominees) *draf
 	if strength == unnamed && !slices.ContainsFunc(result.States, func(s *flow.State) bool { return wordsOfState(s) == unnamed }) {
 		strength = namedProgress
 	}
-	if !isMachine(d.shape(), strength, code.IsLocal(v), result) && !isLifecycle(pkg, d, v, strength, result) {
+	// A local variable or a table is often scratch space, so there a telling name is not enough.
+	isScratch := code.IsLocal(v) || domain.Keyed
+	if !isMachine(d.shape(), strength, isScratch, result) && (isScratch || !isLifecycle(pkg, d, v, strength, result)) {
 		return nil
 	}
 	d.name, d.pos, d.open = variableName(pkg, v, owner), v.Pos(), v.Exported() && !code.IsLocal(v) && pkg.Types.Name() != "main"
@@ -77,7 +79,7 @@ func wordsOfState(state *flow.State) naming {
 
 // isMachine decides whether the changes of a variable depend enough on its
 // own value to be a machine's. The less its name says, the more they must.
-func isMachine(s shape, strength naming, isLocal bool, result *flow.Result) bool {
+func isMachine(s shape, strength naming, isScratch bool, result *flow.Result) bool {
 	literals := 0
 	for _, state := range result.States {
 		if state.Object == nil {
@@ -94,7 +96,7 @@ func isMachine(s shape, strength naming, isLocal bool, result *flow.Result) bool
 		return s.states >= 3 && s.guardedSources >= minUnnamedSources && s.selective >= minUnnamedSources && s.onward
 	case s.states == 2:
 		return strength == namedState && isCycle
-	case isLocal || strength == namedProgress:
+	case isScratch || strength == namedProgress:
 		return isCycle && s.selective >= 1
 	}
 	return s.guardedPairs >= 1 && s.pairs >= 2 || s.selective >= 1 || s.pairs >= 2 && s.onward && (len(result.Tests) > 0 || s.states >= 4)
@@ -112,7 +114,7 @@ func isLifecycle(pkg *code.Package, d *draft, v *types.Var, strength naming, res
 	}
 	hasLiteral := slices.ContainsFunc(result.States, func(s *flow.State) bool { return s.Object == nil })
 	handlers := groupBy(d.arrows, func(a arrow) *code.Func { return pkg.FuncAt(a.site) })
-	return !code.IsLocal(v) && wordNaming(v.Name()) != unnamed && !hasLiteral && !result.Arithmetic &&
+	return wordNaming(v.Name()) != unnamed && !hasLiteral && !result.Arithmetic &&
 		d.shape().targets >= least && len(handlers) >= least && max(len(result.Tests), comparisons(pkg, v)) >= least-2
 }
 
@@ -211,19 +213,6 @@ func (d *draft) firstSite(pkg *code.Package) token.Pos {
 	return slices.MinFunc(d.arrows, func(a, b arrow) int {
 		return comparePositions(position(pkg, a.site), position(pkg, b.site))
 	}).site
-}
-
-// variableName returns Conn.state for a field, parse.state for a local variable, and server.state for a global one.
-func variableName(pkg *code.Package, v *types.Var, owner *types.TypeName) string {
-	switch fn := pkg.FuncAt(v.Pos()); {
-	case owner != nil:
-		return owner.Name() + "." + v.Name()
-	case fn != nil:
-		return fn.FullName() + "." + v.Name()
-	case v.Pkg() != nil:
-		return v.Pkg().Name() + "." + v.Name()
-	}
-	return v.Name()
 }
 
 // withoutEchoes drops a machine whose changes are all another's: a variable

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"go/types"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,4 +39,9 @@ func HasWord(name string, words ...string) bool {
 func StartsWithWord(name string, words ...string) bool {
 	own := Words(name)
 	return len(own) > 0 && slices.Contains(words, own[0])
+}
+
+// IsSentinel reports whether a constant is named as one that counts or bounds its enum, or stands for no value.
+func IsSentinel(c *types.Const) bool {
+	return HasWord(c.Name(), "num", "min", "max", "count", "sentinel", "unknown", "unspecified", "undefined", "invalid")
 }

@@ -38,16 +38,17 @@ type analysis struct {
 	lifetimes                          map[*code.Func]*lifetimes
 
 	// What holds for all rounds.
-	bindings  map[binding]*binding
-	byValue   map[constant.Value]*State // in front of constants; equal values may be different keys
-	constants map[string]*State
-	kinds     map[*types.TypeName]*State
-	sites     list[token.Pos] // of the changes of earlier rounds
-	seen      list[*State]
-	tests     map[token.Pos]bool
-	expected  map[token.Pos]*list[*State] // the states that each read is tested for
-	isNumber  bool
-	steps     int
+	bindings   map[binding]*binding
+	byValue    map[constant.Value]*State // in front of constants; equal values may be different keys
+	constants  map[string]*State
+	kinds      map[*types.TypeName]*State
+	sites      list[token.Pos] // of the changes of earlier rounds
+	seen       list[*State]
+	tests      map[token.Pos]bool
+	expected   map[token.Pos]*list[*State] // the states that each read is tested for
+	isReplaced bool                        // the cell's struct is passed on by value, so a literal of it is no beginning
+	isNumber   bool
+	steps      int
 	// isShallow says that following every call proved too costly. Large functions are then run on their own.
 	isShallow bool
 
@@ -135,7 +136,7 @@ func (a *analysis) runRound() {
 	}
 	for _, r := range roots {
 		for _, e := range a.runRoot(r.fn.Signature, r.fn.Body, path{cell: cell{state: r.in, guarded: r.in != nil}}) {
-			if result := e.results.lookup(0); result.kind == made && result.state == nil && a.zero != nil && a.isConstructor(r.fn) {
+			if result := e.results.lookup(0); result.kind == made && result.state == nil && a.zero != nil && isPointer(r.fn.Signature.Results().At(0).Type()) {
 				a.initial.add(a.zero)
 			}
 		}
@@ -157,6 +158,11 @@ func (a *analysis) runRound() {
 			a.runRoot(signature, literal.Body, path{cell: cell{state: a.receiverState(a.pkg.FuncAt(literal.Pos()))}})
 		}
 	}
+}
+
+func isPointer(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Pointer)
+	return ok
 }
 
 // withLostWrites returns the functions with a write that the first round
@@ -247,84 +253,4 @@ func (a *analysis) runEntry(entry Entry) {
 func refuses(results []value) bool {
 	last := results[len(results)-1]
 	return last.kind == notNil || last.kind == isFalse && len(results) <= 2
-}
-
-// settleStates names the states that were written as literals, and adds the
-// zero value where objects start with it.
-func (a *analysis) settleStates() {
-	if a.Kinds != nil || len(a.seen.items) == 0 {
-		return
-	}
-	for _, state := range a.seen.items {
-		if c, ok := state.Object.(*types.Const); ok && a.enum == nil && code.IsEnum(c.Type()) {
-			a.enum = code.TypeName(c.Type())
-		}
-	}
-	zero := a.constantState(constant.MakeInt64(0))
-	if a.seen.items[0].Value.Kind() == constant.String {
-		zero = a.constantState(constant.MakeString(""))
-	}
-	for _, state := range append(slices.Clip(a.seen.items), zero) {
-		if c := a.constantOf(state); c != nil && state.Object == nil {
-			state.Object = c
-		}
-	}
-	if zero.Object == nil && !a.seen.has[zero] {
-		return
-	}
-	a.zero = zero
-	isParameter := a.local && a.Cells[0].Kind() != types.LocalVar
-	isGiven := slices.ContainsFunc(a.gaps.items, func(gap Gap) bool { return gap.Kind == UnknownInitial })
-	isMadeElsewhere := (a.Keyed || a.Cells[0].Pkg() != a.pkg.Types) && !a.seen.has[zero]
-	if len(a.initial.items) == 0 && !isParameter && !isGiven && !isMadeElsewhere {
-		a.initial.add(zero)
-	}
-	if a.initial.has[zero] {
-		a.seen.add(zero)
-	}
-}
-
-// constantOf returns the constant that names a state's value, or nil: one of
-// the enum, or else one that is declared together with a known state.
-func (a *analysis) constantOf(state *State) *types.Const {
-	var candidates []*types.Const
-	if a.enum != nil {
-		candidates = a.pkg.Constants(a.enum)
-	}
-	if i := slices.IndexFunc(a.seen.items, func(s *State) bool { return s.Object != nil }); i >= 0 && len(candidates) == 0 {
-		candidates = a.pkg.Siblings(a.seen.items[i].Object)
-	}
-	for _, c := range candidates {
-		if c.Val().ExactString() == state.Value.ExactString() {
-			return c
-		}
-	}
-	return nil
-}
-
-// settleChanges decides the writes that count only in the light of all paths.
-func (a *analysis) settleChanges() {
-	targets := map[token.Pos]*list[*State]{}
-	for _, change := range a.restored.items {
-		if targets[change.Site] == nil {
-			targets[change.Site] = &list[*State]{}
-		}
-		targets[change.Site].add(change.To)
-	}
-	for _, change := range a.restored.items {
-		switch {
-		case change.From == change.To:
-		case len(targets[change.Site].items) == 1:
-			a.changes.add(change)
-		default:
-			a.gaps.add(Gap{change.Site, UnknownWrite})
-		}
-	}
-	// A setter that merely looks at its argument, and stores it whatever it is, says nothing of sources.
-	for _, guess := range a.guesses.items {
-		if guess.Guarded || !a.gaps.has[Gap{guess.Caller, UnknownWrite}] {
-			guess.Caller = token.NoPos
-			a.changes.add(guess)
-		}
-	}
 }

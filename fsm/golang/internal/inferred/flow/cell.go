@@ -236,11 +236,14 @@ func (a *analysis) construct(p path, given ast.Expr, isSuccessor bool) []outcome
 	for _, o := range a.eval(p, given) {
 		switch {
 		case isSuccessor:
+			a.isReplaced = a.isReplaced || a.frame.replaces
 			o.path = a.write(o.path, o.value, given.Pos())
 			o.value = value{}
 		case o.value.kind == known && !o.value.copied:
 			a.admit(o.value)
-			a.initial.add(o.value.state)
+			if !a.isReplaced {
+				a.initial.add(o.value.state)
+			}
 			o.value = value{kind: made, state: o.value.state}
 		default:
 			if !o.value.copied {

@@ -48,7 +48,7 @@ func run(pass *analysis.Pass) (any, error) {
 	for _, machine := range declared {
 		machines, holders[machine.Machine] = append(machines, machine.Machine), machine.Anchors
 	}
-	machines = annotations.Apply(append(machines, inferred.Machines(pass, machines)...), holders)
+	machines = annotations.Apply(append(machines, inferred.Machines(pass, machines, annotations.Forces)...), holders)
 	slices.SortStableFunc(machines, func(a, b *fsm.Machine) int {
 		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line))
 	})

@@ -5,6 +5,7 @@ package inferred
 
 import (
 	"cmp"
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -16,12 +17,13 @@ import (
 )
 
 // Machines returns the inferred machines of a package, in source order. It
-// leaves out those whose states one of the declared machines governs. The
-// pass must require [inspect.Analyzer].
-func Machines(pass *analysis.Pass, declared []*fsm.Machine) []*fsm.Machine {
+// leaves out those whose states one of the declared machines governs.
+// isMarked reports whether the user has marked a position, or a declaration
+// around it, as a machine. The pass must require [inspect.Analyzer].
+func Machines(pass *analysis.Pass, declared []*fsm.Machine, isMarked func(token.Pos) bool) []*fsm.Machine {
 	root := pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root()
 	pkg := &code.Package{Fset: pass.Fset, Types: pass.Pkg, Info: pass.TypesInfo, Root: root}
-	nominated := nominate(pkg)
+	nominated := nominate(pkg, isMarked)
 
 	drafts := switchMachines(pkg, nominated, declared)
 	drafts = append(drafts, stateTypeMachines(pkg, nominated)...)

@@ -77,8 +77,10 @@ func check(path string, sources ...string) *analysis.Pass {
 	return pass
 }
 
+func unmarked(token.Pos) bool { return false }
+
 func extract(source string, declared ...*fsm.Machine) []*fsm.Machine {
-	return inferred.Machines(check("example.com/sample", source), declared)
+	return inferred.Machines(check("example.com/sample", source), declared, unmarked)
 }
 
 // describe lists each machine with one line for each declaration and event.
@@ -138,7 +140,7 @@ func TestSamples(t *testing.T) {
 				if isBroken := strings.HasPrefix(source.Name, "broken"); isBroken != (len(pass.TypeErrors) > 0) {
 					t.Errorf("type errors: %v", pass.TypeErrors)
 				}
-				got := describe(inferred.Machines(pass, nil))
+				got := describe(inferred.Machines(pass, nil, unmarked))
 				if *update {
 					want.Data = []byte(got)
 				}

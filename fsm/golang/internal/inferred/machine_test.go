@@ -2,6 +2,7 @@ package inferred_test
 
 import (
 	"fmt"
+	"go/token"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -71,9 +72,32 @@ func TestDeclaredMachineGoverns(t *testing.T) {
 	}
 }
 
+func TestMarkedVariableIsAMachine(t *testing.T) {
+	pass := check("example.com/sample", `package p
+const (cold = iota; warm)
+type Oven struct {
+	heat int
+}
+func (o *Oven) On()  { o.heat = warm }
+func (o *Oven) Off() { o.heat = cold }`)
+	for _, test := range []struct {
+		lines []int // that are marked
+		want  string
+	}{
+		{nil, "no machine\n"},
+		{[]int{3, 4}, "no machine\n"}, // a mark on the struct covers its fields
+		{[]int{4}, "Oven.heat: switch, initial [cold], closed true\n\t* -On-> warm (6)\n\t* -Off-> cold (7)\n"},
+	} {
+		isMarked := func(pos token.Pos) bool { return slices.Contains(test.lines, fset.Position(pos).Line) }
+		if got := describe(inferred.Machines(pass, nil, isMarked)); got != test.want {
+			t.Errorf("with lines %v marked, got\n%s", test.lines, got)
+		}
+	}
+}
+
 func TestTestsAreNoPartOfTheMachine(t *testing.T) {
 	const test = "package p\nfunc arrange(d *Door, s State) { d.state = Shut; d.state = s }"
-	if got, want := inferred.Machines(check("example.com/sample", door, test), nil), extract(door); !reflect.DeepEqual(got, want) {
+	if got, want := inferred.Machines(check("example.com/sample", door, test), nil, unmarked), extract(door); !reflect.DeepEqual(got, want) {
 		t.Errorf("got\n%swant\n%s", describe(got), describe(want))
 	}
 }
@@ -90,8 +114,8 @@ func TestDamagedSource(t *testing.T) {
 			for range *damages {
 				source := damage(string(file.Data), random)
 				pass := check("example.com/sample", source)
-				machines := inferred.Machines(pass, nil)
-				if !reflect.DeepEqual(machines, inferred.Machines(pass, nil)) {
+				machines := inferred.Machines(pass, nil, unmarked)
+				if !reflect.DeepEqual(machines, inferred.Machines(pass, nil, unmarked)) {
 					t.Fatalf("two runs differ on\n%s", source)
 				}
 				for _, m := range machines {
@@ -141,7 +165,7 @@ func BenchmarkWideSwitch(b *testing.B) {
 	pass := check("example.com/sample", "package p\ntype state int\ntype parser struct{ state state }\n"+constants.String()+
 		"func (p *parser) Feed(data []byte) { for _, c := range data { switch p.state {\n"+cases.String()+"}}}")
 	for b.Loop() {
-		if machines := inferred.Machines(pass, nil); len(machines[0].Declarations) != states {
+		if machines := inferred.Machines(pass, nil, unmarked); len(machines[0].Declarations) != states {
 			b.Fatal(describe(machines))
 		}
 	}

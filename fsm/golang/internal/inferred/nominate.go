@@ -26,12 +26,13 @@ type nominees struct {
 	// handlers holds the functions that tables list under the constants of each enum.
 	handlers map[*types.TypeName][]flow.Entry
 	// owners maps a field to the struct that declares it.
-	owners map[*types.Var]*types.TypeName
-	judged map[*types.Var]bool
+	owners   map[*types.Var]*types.TypeName
+	isMarked func(token.Pos) bool
+	judged   map[*types.Var]bool
 }
 
-func nominate(pkg *code.Package) *nominees {
-	n := &nominees{pkg: pkg, owners: map[*types.Var]*types.TypeName{}, judged: map[*types.Var]bool{}, handlers: map[*types.TypeName][]flow.Entry{}}
+func nominate(pkg *code.Package, isMarked func(token.Pos) bool) *nominees {
+	n := &nominees{pkg: pkg, isMarked: isMarked, owners: map[*types.Var]*types.TypeName{}, judged: map[*types.Var]bool{}, handlers: map[*types.TypeName][]flow.Entry{}}
 	kinds := []ast.Node{(*ast.AssignStmt)(nil), (*ast.CallExpr)(nil), (*ast.SwitchStmt)(nil), (*ast.TypeSpec)(nil), (*ast.KeyValueExpr)(nil)}
 	for at := range pkg.Root.Preorder(kinds...) {
 		switch node := at.Node().(type) {
@@ -128,9 +129,20 @@ func (n *nominees) written(target ast.Expr) {
 	if name := code.TypeName(v.Type()); name != nil && name.Pkg() != n.pkg.Types && types.IsInterface(name.Type()) && wordNaming(name.Name()) == namedState {
 		n.interfaces = unique(append(n.interfaces, name))
 		n.add(&n.interfaceVars, v, target)
-	} else if canHoldConstant(v.Type()) && namingOf(v, n.ownerOf(target)) != unnamed {
+	} else if canHoldConstant(v.Type()) && (namingOf(v, n.ownerOf(target)) != unnamed || n.isForced(v, n.ownerOf(target))) {
 		n.add(&n.scalars, v, target)
 	}
+}
+
+// isForced reports whether the user has marked a variable itself, and not just its struct or function.
+func (n *nominees) isForced(v *types.Var, owner *types.TypeName) bool {
+	if v.Pkg() != n.pkg.Types || !n.isMarked(v.Pos()) {
+		return false
+	}
+	if fn := n.pkg.FuncAt(v.Pos()); fn != nil {
+		return !n.isMarked(fn.Node().Pos())
+	}
+	return owner == nil || !n.isMarked(owner.Pos())
 }
 
 func (n *nominees) add(vars *[]*types.Var, v *types.Var, reference ast.Expr) {

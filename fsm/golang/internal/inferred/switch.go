@@ -60,7 +60,8 @@ func variableMachine(pkg *code.Package, v *types.Var, nominated *nominees) *draf
 	}
 	// A local variable or a table is often scratch space, so there a telling name is not enough.
 	isScratch := code.IsLocal(v) || domain.Keyed
-	if !isMachine(d.shape(), strength, isScratch, result) && (isScratch || !isLifecycle(pkg, d, v, strength, result)) {
+	isShown := isMachine(d.shape(), strength, isScratch, result) || !isScratch && isLifecycle(pkg, d, v, strength, result)
+	if !isShown && (len(d.arrows) == 0 || !nominated.isForced(v, owner)) {
 		return nil
 	}
 	d.name, d.pos, d.open = variableName(pkg, v, owner), v.Pos(), v.Exported() && !code.IsLocal(v) && pkg.Types.Name() != "main"

@@ -26,18 +26,23 @@ func one(p path, v value) []outcome { return []outcome{{p, v}} }
 
 func (a *analysis) eval(p path, expr ast.Expr) []outcome {
 	a.steps++
+	converted := expr
 	expr = a.pkg.Unconvert(expr)
 	if v, ok := a.constant(expr); ok {
 		return one(p, v)
 	}
 	outcomes := a.evalVarying(p, expr)
 	if a.Kinds != nil {
-		kind := code.TypeName(a.pkg.TypeOf(expr))
+		kind := code.TypeName(a.pkg.TypeOf(converted))
+		isConverted := a.Kinds[kind] && kind != code.TypeName(a.pkg.TypeOf(expr)) // as in overdue(held)
+		if !isConverted {
+			kind = code.TypeName(a.pkg.TypeOf(expr))
+		}
 		if !a.Kinds[kind] {
 			kind = a.Holders[a.pkg.Var(expr)]
 		}
 		for i, o := range outcomes {
-			if kind != nil && !o.value.copied {
+			if kind != nil && (!o.value.copied && !o.value.guessed || isConverted) {
 				outcomes[i].value = value{kind: known, state: a.typeState(kind), site: expr.Pos(), caller: a.frame.caller}
 			}
 		}

@@ -14,7 +14,8 @@ import (
 func (t *table) callbackDefects() []Defect {
 	m := t.machine
 	// The unresolved part could hold any name, and a bare key binds to a state before an event.
-	if len(m.Unresolved) > 0 {
+	// A Java class may deal with an event before its table sees it.
+	if len(m.Unresolved) > 0 || m.Style == fsm.StateMachineFactory {
 		return nil
 	}
 	tableIsHere := []Related{{m.Pos, "the table of " + m.Name + " is here"}}

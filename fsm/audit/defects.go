@@ -109,8 +109,24 @@ func (t *table) undeclaredReturns(unsure lineSet) []Defect {
 	if t.machine.Style != fsm.StateMachineFactory {
 		return nil
 	}
+	type declaredCell struct {
+		declaration *fsm.Declaration
+		cellName
+	}
+	all := slices.Concat(t.out...)
+	returns := map[declaredCell][]fsm.Return{}
+	for _, arcs := range groupBy(all, func(a arc) *fsm.Declaration { return a.declaration }) {
+		d := arcs[0].declaration
+		for _, r := range distinct(d.Returns) {
+			cell := declaredCell{d, cellName{r.From, r.Event}}
+			returns[cell] = append(returns[cell], r)
+		}
+	}
+	cellOf := func(a arc) declaredCell {
+		return declaredCell{a.declaration, cellName{a.transition.From, a.transition.Event}}
+	}
 	var defects []Defect
-	for _, arcs := range groupBy(slices.Concat(t.out...), func(a arc) *fsm.Declaration { return a.declaration }) {
+	for _, arcs := range groupBy(all, cellOf) {
 		d, first := arcs[0].declaration, arcs[0].transition
 		if len(d.Returns) == 0 || unsure.has(d.Pos) {
 			continue
@@ -122,7 +138,7 @@ func (t *table) undeclaredReturns(unsure lineSet) []Defect {
 		declared := setOf(targets)
 		var strays []string
 		var related []Related
-		for _, r := range distinct(d.Returns) {
+		for _, r := range slices.Concat(returns[cellOf(arcs[0])], returns[declaredCell{declaration: d}]) {
 			if r.State != "" && !declared[r.State] {
 				strays, related = append(strays, r.State), append(related, Related{r.Pos, r.State + " is returned here"})
 			}
@@ -131,7 +147,7 @@ func (t *table) undeclaredReturns(unsure lineSet) []Defect {
 			defects = append(defects, Defect{
 				Check: Undeclared, Pos: d.Pos, Related: related, State: first.From, Event: first.Event,
 				Message: fmt.Sprintf(`%s can return %s, but %s at %s declares only %s: the machine then throws "Invalid event: %[3]s at %[4]s"`,
-					cmp.Or(d.Handler, "the handler"), phrase(distinct(strays), "or"), first.Event, first.From, phrase(distinct(targets), "and")),
+					cmp.Or(first.Handler, "the handler"), phrase(distinct(strays), "or"), first.Event, first.From, phrase(distinct(targets), "and")),
 			})
 		}
 	}

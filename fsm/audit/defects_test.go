@@ -20,7 +20,12 @@ func TestDefects(t *testing.T) {
 		return func(m *fsm.Machine) { m.Unresolved = []fsm.Unresolved{{Pos: line(n), Reason: "unknown"}} }
 	}
 	returns := func(m *fsm.Machine) {
-		m.Declarations[0].Returns = []fsm.Return{{State: "b", Pos: line(50)}, {State: "a", Pos: line(51)}, {State: "a", Pos: line(52)}}
+		for i, state := range []string{"b", "a", "a"} {
+			m.Declarations[0].Returns = append(m.Declarations[0].Returns, fsm.Return{From: "a", Event: "x", State: state, Pos: line(50 + i)})
+		}
+	}
+	inOneLoop := func(m *fsm.Machine) {
+		m.Declarations = []fsm.Declaration{{Pos: line(1), Transitions: m.Transitions()}}
 	}
 	callbacks := func(keysAndSlots ...string) func(*fsm.Machine) {
 		return func(m *fsm.Machine) {
@@ -72,6 +77,9 @@ func TestDefects(t *testing.T) {
 
 		{"undeclared", factory, "a x b,c H", returns, "fsmundeclared a/x 1 51 52", `H can return a, but x at a declares only b and c: the machine then throws "Invalid event: x at a"`},
 		{"two undeclared", factory, "a x c,d H", returns, "fsmundeclared a/x 1 50 51 52", "can return b or a"},
+		{"declared for another cell of the loop", factory, "a x b,c H;b x a,c H", func(m *fsm.Machine) { inOneLoop(m); returns(m) }, "fsmundeclared a/x 1 51 52", ""},
+		{"conflict within a loop", factory, "a x b;a x c", inOneLoop, "fsmunreachable b/ 1 100;fsmconflict a/x 2 1", ""},
+		{"returned in every cell", factory, "a,b x b,c H", func(m *fsm.Machine) { m.Declarations[0].Returns = []fsm.Return{{State: "a", Pos: line(50)}} }, "fsmundeclared a/x 1 50;fsmundeclared b/x 1 50", ""},
 		{"declared", factory, "a x a,b H", returns, "", ""},
 		{"undeclared but overridden", factory, "a x b,c H;a x b,c G", returns, "fsmconflict a/x 2 1", ""},
 		{"targets partly read", factory, "a x b,c H", func(m *fsm.Machine) { returns(m); unresolved(1)(m) }, "", ""},
@@ -81,6 +89,7 @@ func TestDefects(t *testing.T) {
 		{"one slot", fsm.Looplab, "idle start busy", callbacks("busy", "enter_busy", "enter_busy", "enter_busy"), "fsmcallback busy/ 21 20", "at random"},
 		{"own slots", fsm.Looplab, "idle start busy", callbacks("busy", "enter_busy", "start", "after_start"), "", ""},
 		{"unknown event", fsm.Looplab, "idle start busy", fires, "fsmcallback /strat 31 100", "UnknownEventError"},
+		{"unknown event in Java", factory, "idle start busy", fires, "", ""},
 		{"event of an unread part", fsm.Looplab, "idle start busy", func(m *fsm.Machine) { fires(m); unresolved(9)(m) }, "", ""},
 	}
 	for _, test := range tests {

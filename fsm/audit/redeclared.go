@@ -15,6 +15,20 @@ type claim struct {
 	arguments      []string
 }
 
+// A claimKey tells apart the claims of one declaration.
+type claimKey struct{ from, event, guard, handler, to string }
+
+func claimKeyOf(style fsm.Style, t fsm.Transition) claimKey {
+	key := claimKey{from: t.From, event: t.Event, guard: t.Guard}
+	// An addTransition in a loop or a helper can claim one cell several times.
+	if style == fsm.StateMachineFactory {
+		if key.handler = t.Handler; t.Kind != fsm.Dynamic {
+			key.to = t.To
+		}
+	}
+	return key
+}
+
 // redeclarations finds the cells that are declared more than once.
 func redeclarations(m *fsm.Machine, unsure lineSet) []Defect {
 	var claims []claim
@@ -23,7 +37,7 @@ func redeclarations(m *fsm.Machine, unsure lineSet) []Defect {
 		if unsure.has(d.Pos) {
 			continue
 		}
-		for _, cell := range groupBy(d.Transitions, func(t fsm.Transition) [3]string { return [3]string{t.From, t.Event, t.Guard} }) {
+		for _, cell := range groupBy(d.Transitions, func(t fsm.Transition) claimKey { return claimKeyOf(m.Style, t) }) {
 			if cell[0].Event == "" {
 				continue
 			}

@@ -61,16 +61,23 @@ func Effective(m *fsm.Machine) []fsm.Declaration {
 	if !lastWins(m.Style) {
 		return declarations
 	}
-	winners := map[cellName]int{}
+	type winner struct {
+		declaration int
+		claim       claimKey
+	}
+	winners := map[cellName]winner{}
 	for i, d := range declarations {
 		for _, t := range d.Transitions {
 			if t.Guard == "" && t.Event != "" {
-				winners[cellName{t.From, t.Event}] = i
+				winners[cellName{t.From, t.Event}] = winner{i, claimKeyOf(m.Style, t)}
 			}
 		}
 	}
 	for i, d := range declarations {
-		overridden := func(t fsm.Transition) bool { return winners[cellName{t.From, t.Event}] > i }
+		overridden := func(t fsm.Transition) bool {
+			w, contested := winners[cellName{t.From, t.Event}]
+			return contested && (w.declaration > i || w.declaration == i && t.Guard == "" && w.claim != claimKeyOf(m.Style, t))
+		}
 		if slices.ContainsFunc(d.Transitions, overridden) {
 			declarations[i].Transitions = slices.DeleteFunc(slices.Clone(d.Transitions), overridden)
 		}

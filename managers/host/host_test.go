@@ -14,6 +14,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/managers"
 	"github.com/fsmaudit/fsmaudit/managers/host"
 	"github.com/fsmaudit/fsmaudit/managers/shuffle"
+	"github.com/fsmaudit/fsmaudit/managers/waving"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -280,5 +281,21 @@ func TestBadDAGs(t *testing.T) {
 	}
 	if host.Run(t.Context(), nil, host.Options{Parallelism: -1}) == nil {
 		t.Error("a negative parallelism was accepted")
+	}
+}
+
+func BenchmarkRun(b *testing.B) {
+	for _, tasks := range []int{1000, 100_000} {
+		b.Run(fmt.Sprint(tasks), func(b *testing.B) {
+			dag := []host.Vertex{
+				{Name: "map", Tasks: tasks, Run: nothing, Manager: managers.FactoryOf(waving.New), Payload: "waveSize=50"},
+				{Name: "reduce", Tasks: tasks, Run: await, Manager: managers.FactoryOf(shuffle.New), Inputs: from("map")},
+			}
+			for b.Loop() {
+				if err := host.Run(b.Context(), dag, host.Options{}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

@@ -15,7 +15,9 @@ var (
 )
 
 func (m *mapTask) launch() {
-	m.launches++
+	if m.launches++; m.launches == 1 {
+		m.admit(m.index + 1)
+	}
 	a := &attempt{Attempt: Attempt{Task: m.index, Number: m.launches}, server: m.freeServer(m), mapTask: m}
 	m.attempts = append(m.attempts, a)
 	m.start(a, func(context.Context) (map[string]string, error) { return nil, a.server.runMap(m.job, a.Task) })

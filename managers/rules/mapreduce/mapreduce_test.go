@@ -188,3 +188,16 @@ func TestValuesComeInTheOrderOfTheSplits(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+func BenchmarkRun(b *testing.B) {
+	for _, splits := range []int{500, 5000} {
+		b.Run(fmt.Sprint(splits), func(b *testing.B) {
+			job := mapreduce.WordCount(strings.Fields(strings.Repeat("word ", splits))...)
+			for b.Loop() {
+				if _, err := mapreduce.Run(b.Context(), job, mapreduce.Cluster{}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

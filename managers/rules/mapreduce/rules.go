@@ -50,7 +50,7 @@ var mapTaskRules = []rules.Rule[*mapTask]{
 		Name: "record map output",
 		When: func(m *mapTask) bool { return m.output == nil && m.findOwn(hasSucceeded) != nil },
 		Then: func(m *mapTask) {
-			m.output = m.findOwn(hasSucceeded)
+			m.setOutput(m.findOwn(hasSucceeded))
 			m.forget(m.output)
 			m.published = append(m.published, location{m.index, m.output.server})
 		},
@@ -68,7 +68,7 @@ var mapTaskRules = []rules.Rule[*mapTask]{
 	{
 		Name: "clear lost output",
 		When: func(m *mapTask) bool { return m.output != nil && m.output.server.dead },
-		Then: func(m *mapTask) { m.output = nil },
+		Then: func(m *mapTask) { m.setOutput(nil) },
 	},
 }
 

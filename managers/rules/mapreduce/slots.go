@@ -25,8 +25,8 @@ func (s *scheduler) freeServer(m *mapTask) *server {
 // mapsInNeed returns the map tasks that want a backup, and one that wants a first attempt.
 func (s *scheduler) mapsInNeed() []*mapTask {
 	var needy []*mapTask
-	if position := slices.IndexFunc(s.maps, (*mapTask).waiting); position >= 0 {
-		needy = append(needy, s.maps[position])
+	if position := slices.IndexFunc(s.outputless, (*mapTask).waiting); position >= 0 {
+		needy = append(needy, s.outputless[position])
 	}
 	for _, server := range s.servers {
 		for _, a := range server.running {

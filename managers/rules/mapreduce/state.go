@@ -2,6 +2,7 @@ package mapreduce
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -21,6 +22,7 @@ type scheduler struct {
 
 	servers     []*server
 	maps        []*mapTask
+	outputless  []*mapTask // those admitted that have no output
 	published   []location // every map output so far, lost or not
 	reducesLeft int
 	result      Result
@@ -71,27 +73,50 @@ func newScheduler(ctx context.Context, job Job, cluster Cluster) *scheduler {
 	return s
 }
 
-func (s *scheduler) addTasks() (firstErr error) {
-	add := func(task *rules.Task, err error) *rules.Task {
-		if err == nil {
-			s.pool.Activate(task)
-		} else if firstErr == nil {
-			firstErr = err
-		}
+func (s *scheduler) addTasks() error {
+	var errs []error
+	checked := func(task *rules.Task, err error) *rules.Task {
+		errs = append(errs, err)
 		return task
 	}
-	add(rules.NewTask("scheduler", s, (*scheduler).jobDone, schedulerRules))
-	add(rules.NewTask("map set", s, (*scheduler).jobDone, mapSetRules))
+	tasks := []*rules.Task{
+		checked(rules.NewTask("scheduler", s, (*scheduler).jobDone, schedulerRules)),
+		checked(rules.NewTask("map set", s, (*scheduler).jobDone, mapSetRules)),
+	}
 	for index := range s.job.Splits {
 		m := &mapTask{scheduler: s, index: index}
-		m.task = add(rules.NewTask(fmt.Sprint("map ", index), m, (*mapTask).outputSafe, mapTaskRules))
+		m.task = checked(rules.NewTask(fmt.Sprint("map ", index), m, (*mapTask).outputSafe, mapTaskRules))
 		s.maps = append(s.maps, m)
 	}
 	for index := range s.job.Reducers {
 		r := &reduceTask{scheduler: s, index: index}
-		add(rules.NewTask(fmt.Sprint("reduce ", index), r, (*reduceTask).outputRecorded, reduceTaskRules))
+		tasks = append(tasks, checked(rules.NewTask(fmt.Sprint("reduce ", index), r, (*reduceTask).outputRecorded, reduceTaskRules)))
 	}
-	return firstErr
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	s.admit(0)
+	for _, task := range tasks {
+		s.pool.Activate(task)
+	}
+	return nil
+}
+
+// admit activates a map task. Each waits for the first launch of the one before
+// it, so that a pass does not visit all that are queuing for a slot.
+func (s *scheduler) admit(index int) {
+	if index < len(s.maps) {
+		s.outputless = append(s.outputless, s.maps[index])
+		s.pool.Activate(s.maps[index].task)
+	}
+}
+
+func (m *mapTask) setOutput(output *attempt) {
+	m.output = output
+	m.outputless = slices.DeleteFunc(m.outputless, func(other *mapTask) bool { return other == m })
+	if output == nil {
+		m.outputless = append(m.outputless, m)
+	}
 }
 
 func hasFailed(a *attempt) bool    { return a.ended && a.err != nil }

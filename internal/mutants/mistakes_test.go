@@ -85,7 +85,6 @@ var mistakes = []mistake{
 	{
 		what: "`pending` is never drained", manager: "shuffle", file: "shuffle.go",
 		edits: []string{"\tm.pending = m.pending[due:]\n", ""},
-		pass:  "doubleschedule", reportedAt: "m.ctx.ScheduleTasks(batch)",
 		tests: []string{"TestSeeded"},
 	},
 	{

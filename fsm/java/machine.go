@@ -77,6 +77,7 @@ func newMachine(in *interp.Interpreter, table *factory.Table) (*fsm.Machine, []*
 	}
 	slices.SortStableFunc(a.Unresolved, func(x, y fsm.Unresolved) int { return comparePositions(x.Pos, y.Pos) })
 	a.Handlers = a.handlers.Describe()
+	a.handlers.FindModes(a.Transitions())
 	for _, c := range a.choices {
 		for _, returned := range a.handlers.Returns(c.handler, c.state, c.event) {
 			returned.From, returned.Event = c.state, c.event
@@ -143,12 +144,8 @@ func (a *assembly) add(index int, step factory.Step) {
 			transition.Kind = kindOf(transition, step.Dynamic)
 			declaration.Transitions = append(declaration.Transitions, transition)
 		}
-		switch {
-		case handler == nil:
-		case step.Dynamic && !step.Inherited && len(step.Problems) == 0:
+		if handler != nil && step.Dynamic && !step.Inherited && len(step.Problems) == 0 {
 			a.choices = append(a.choices, choice{c, at, handler})
-		case !step.Dynamic && len(step.To) == 1 && step.To[0] != c.state:
-			a.handlers.Enters(handler.Handler, step.To[0])
 		}
 	}
 }

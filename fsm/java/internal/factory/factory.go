@@ -129,17 +129,21 @@ func (v *version) isMachine() bool {
 // isFactory reports whether a class is Hadoop's factory, a copy of it under
 // any name, or a subclass.
 func isFactory(class *symbols.Class) bool {
-	return class != nil && slices.ContainsFunc(class.Ancestors(), isLibrary)
+	return class != nil && slices.ContainsFunc(class.Ancestors(), looksLikeFactory)
 }
 
-// isLibrary is like isFactory, but for subclasses.
+// isLibrary is like isFactory, but leaves out the subclasses.
 func isLibrary(class *symbols.Class) bool {
+	return looksLikeFactory(class) && !isFactory(class.Super())
+}
+
+func looksLikeFactory(class *symbols.Class) bool {
 	named := strings.HasSuffix(class.Simple, "StateMachineFactory")
 	if class.IsStub() {
 		return named
 	}
-	return len(class.OwnMethods(AddTransition)) > 0 && !isFactory(class.Super()) &&
-		(named || len(class.OwnMethods(installTopology)) > 0 || len(class.Decl.TypeParams) == 4 && len(class.OwnMethods(makeMachine)) > 0)
+	has := func(method string) bool { return len(class.OwnMethods(method)) > 0 }
+	return has(AddTransition) && (named || has(installTopology) || has(makeMachine) && len(class.Decl.TypeParams) == 4)
 }
 
 // isMutable reports whether a copy's addTransition returns its own receiver.

@@ -16,8 +16,8 @@ func (b *Builder) Ignores(call *syntax.Call) bool { return syntax.IsLogCall(call
 // EnumMirrorsGiven is false: nothing is given while a factory is built.
 func (b *Builder) EnumMirrorsGiven(*symbols.Class) bool { return false }
 
-// FieldMirrorsGiven is false for the same reason.
-func (b *Builder) FieldMirrorsGiven(*symbols.Field) bool { return false }
+// UnseenField has nothing to add.
+func (b *Builder) UnseenField(_ *symbols.Field, value *interp.Unknown) interp.Value { return value }
 
 // Call takes over the methods of a factory.
 func (b *Builder) Call(call *interp.Call) interp.Value {

@@ -34,16 +34,6 @@ func (s *Set) Describe() (described []fsm.Handler) {
 		summary.Calls, summary.Sends = o.calls, o.sends
 		described = append(described, summary)
 	}
-	for _, handler := range s.all {
-		for _, field := range handler.modes {
-			for _, state := range handler.entered {
-				if s.setOnEntry[field] == nil {
-					s.setOnEntry[field] = map[string]bool{}
-				}
-				s.setOnEntry[field][state] = true
-			}
-		}
-	}
 	return described
 }
 

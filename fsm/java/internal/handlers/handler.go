@@ -19,8 +19,7 @@ type Handler struct {
 	Code symbols.Place
 
 	class    *symbols.Class // nil for a lambda or a method
-	entered  []string
-	modes    []*syntax.Var // the fields of the operand that it sets to a constant
+	sets     []*syntax.Var  // the flags and enum fields of the operand that it assigns
 	variants []*Variant
 	byKey    map[string]*Variant
 }
@@ -44,7 +43,7 @@ type Set struct {
 	byCode      map[identity]*Handler
 	taken       map[string]bool
 	dispatchers map[*syntax.Method]bool
-	setOnEntry  map[*syntax.Var]map[string]bool // states, by field
+	modes       map[*syntax.Var]mode
 }
 
 // An identity is a declaration or, without one, a name.
@@ -58,7 +57,7 @@ func NewSet(in *interp.Interpreter, operand, states, events *symbols.Class) *Set
 	return &Set{
 		in: in, operand: operand, states: states, events: events,
 		byCode: map[identity]*Handler{}, taken: map[string]bool{},
-		dispatchers: map[*syntax.Method]bool{}, setOnEntry: map[*syntax.Var]map[string]bool{},
+		dispatchers: map[*syntax.Method]bool{}, modes: map[*syntax.Var]mode{},
 	}
 }
 

@@ -132,37 +132,8 @@ func given(enum *symbols.Class, name string) interp.Value {
 
 func (r *run) Ignores(call *syntax.Call) bool { return syntax.IsLogCall(call) }
 
-// Stored notes the flags and modes that a handler sets.
-func (r *run) Stored(variable interp.Variable, value interp.Value) interp.Value {
-	if r.observer != nil && variable.IsField && r.operandObject != nil && r.operandObject.Class.Is(variable.Class) {
-		switch interp.Alternatives(value)[0].(type) {
-		case interp.Constant, interp.Bool:
-			if handler := r.observer.handler; !slices.Contains(handler.modes, variable.Decl) {
-				handler.modes = append(handler.modes, variable.Decl)
-			}
-		}
-	}
-	return value
-}
-
 func (r *run) EnumMirrorsGiven(enum *symbols.Class) bool {
 	return r.states != nil && enum.Same(r.states)
-}
-
-// FieldMirrorsGiven holds for a flag or a mode that is set on the way into the
-// current state: to test it is to test the state.
-func (r *run) FieldMirrorsGiven(field *symbols.Field) bool {
-	if r.setOnEntry[field.Var] == nil {
-		return false
-	}
-	r.consulted.state = r.state
-	return r.setOnEntry[field.Var][r.state]
-}
-
-// Enters records that a handler runs on the way into a state, and into no
-// other. It takes effect after [Set.Describe].
-func (s *Set) Enters(handler *Handler, state string) {
-	handler.entered = append(handler.entered, state)
 }
 
 func (r *run) Discarded(symbols.Place, interp.Value) {}
@@ -173,7 +144,7 @@ type returned struct {
 }
 
 // Returns gives the states that a handler is sure to be able to return when
-// it runs in the given state on the given event. It comes after [Set.Describe].
+// it runs in the given state on the given event. It comes after [Set.FindModes].
 func (s *Set) Returns(variant *Variant, state, event string) (returns []fsm.Return) {
 	for _, found := range s.returned(variant, situation{state, event}) {
 		returns = append(returns, fsm.Return{State: found.state, Pos: found.by.Position()})

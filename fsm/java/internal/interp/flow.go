@@ -140,9 +140,11 @@ func (in *Interpreter) rollBack(mark int) {
 func (in *Interpreter) permanently(initialize func()) {
 	outer := in.flow
 	in.flow = flow{clock: in.clock}
+	defer func() {
+		outer.clock = in.clock
+		in.flow = outer
+	}()
 	initialize()
-	outer.clock = in.clock
-	in.flow = outer
 }
 
 func (in *Interpreter) open(kind junctionKind, label string) *junction {

@@ -46,8 +46,8 @@ type Hooks interface {
 	// EnumMirrorsGiven reports whether an unknown value of an enum may go with
 	// a given value, which makes a test of it doubtful.
 	EnumMirrorsGiven(enum *symbols.Class) bool
-	// FieldMirrorsGiven is the same for a field of an opaque object.
-	FieldMirrorsGiven(field *symbols.Field) bool
+	// UnseenField may say more about a field of an object that the run does not hold.
+	UnseenField(field *symbols.Field, value *Unknown) Value
 }
 
 // A Variable is a field or a local variable.
@@ -89,9 +89,10 @@ type environment struct {
 	class  *symbols.Class // whose code this is
 	this   Value          // nil in static code
 
-	local *cell // nil for the inside of a class
-	name  string
-	decl  *syntax.Var
+	local  *cell // nil for the inside of a class
+	name   string
+	decl   *syntax.Var
+	locals int // that a lookup passes on its way to the class
 }
 
 // New returns an interpreter that has initialized no class.
@@ -196,7 +197,7 @@ func (in *Interpreter) bind(name string, decl *syntax.Var, value Value) {
 	env := in.frame.env
 	in.clock++
 	local := &cell{value: value, born: in.clock}
-	in.frame.env = &environment{parent: env, class: env.class, this: env.this, local: local, name: name, decl: decl}
+	in.frame.env = &environment{parent: env, class: env.class, this: env.this, local: local, name: name, decl: decl, locals: env.locals + 1}
 }
 
 // Evaluate returns the value of an expression in a class, outside any method.

@@ -7,6 +7,7 @@ import (
 
 // local returns the scope of the local variable that a name means, or nil.
 func (in *Interpreter) local(name string) *environment {
+	in.spend(in.frame.env.locals / 256)
 	for env := in.frame.env; env != nil; env = env.parent {
 		if env.local == nil {
 			if env.parent == nil || env.class.Field(name) != nil {

@@ -27,9 +27,14 @@ func (in *Interpreter) create(n *syntax.New) Value {
 		}
 	}
 	arguments := in.evalAll(n.Args)
+	collection := in.newLibraryObject(class, arguments)
 	if n.Body != nil {
 		class = in.Class().Nested(n.Body)
-	} else if collection := in.newLibraryObject(class, arguments); collection != nil {
+	}
+	if collection != nil {
+		if n.Body != nil { // double-brace initialization
+			in.initializeMembers(class, &environment{parent: outer, class: class, this: collection})
+		}
 		return collection
 	}
 	return &Object{Class: class, Args: arguments, Site: in.place(n), Scope: in.Class(), Path: in.path, outer: outer}
@@ -182,7 +187,7 @@ func (in *Interpreter) statically(initialize func()) {
 // may set a field or fill a container, so their class is initialized as a whole.
 func (in *Interpreter) staticCell(field *symbols.Field) *cell {
 	settled := field.Final && field.Init != nil && !isCollectionType(field.Type) && len(field.Type.Args) == 0
-	if in.statics[field.Var] == nil && !settled && slices.ContainsFunc(field.Class.Decl.Members, isStaticBlock) {
+	if in.statics[field.Var] == nil && !settled && field.Class.HasStaticBlock() {
 		in.Initialize(field.Class)
 	}
 	if in.statics[field.Var] == nil {
@@ -195,11 +200,6 @@ func (in *Interpreter) staticCell(field *symbols.Field) *cell {
 		}
 	}
 	return in.statics[field.Var]
-}
-
-func isStaticBlock(member syntax.Node) bool {
-	block, ok := member.(*syntax.Initializer)
-	return ok && block.Static
 }
 
 func newFieldCell(field *symbols.Field) *cell {
@@ -242,8 +242,7 @@ func (in *Interpreter) read(holder Value, field *symbols.Field) Value {
 	}
 	source := in.fieldCell(holder, field)
 	if source == nil {
-		inDoubt := dependsOnGiven(holder) || in.hooks.FieldMirrorsGiven(field)
-		return &Unknown{Type: TypeRef{field.Type, field.Class}, Owner: in.objectOf(holder), Doubtful: inDoubt}
+		return in.hooks.UnseenField(field, &Unknown{Type: TypeRef{field.Type, field.Class}, Owner: in.objectOf(holder), Doubtful: dependsOnGiven(holder)})
 	}
 	switch source.value.(type) {
 	case Bool, Int, String, Null:

@@ -25,6 +25,8 @@ type Class struct {
 	resolved  map[string]*Class
 	super     *Class
 	ancestors []*Class
+
+	hasStaticBlock bool
 }
 
 // A Field is a field or a record's component, with the class that declares it.
@@ -68,6 +70,8 @@ func (c *Class) index() {
 		switch member := member.(type) {
 		case *syntax.Class:
 			c.members[member.Name] = member
+		case *syntax.Initializer:
+			c.hasStaticBlock = c.hasStaticBlock || member.Static
 		case *syntax.Var:
 			c.fields[member.Name] = &Field{member, c}
 		case *syntax.Method:
@@ -85,6 +89,12 @@ func (c *Class) IsStub() bool { return c.Decl == nil }
 
 // IsEnum reports whether the class is known to be an enum.
 func (c *Class) IsEnum() bool { return c.Decl != nil && c.Decl.Kind == syntax.Enum }
+
+// HasStaticBlock reports whether the class has a static initializer.
+func (c *Class) HasStaticBlock() bool {
+	c.index()
+	return c.hasStaticBlock
+}
 
 // Same reports whether two classes are one. Stubs go by their simple names,
 // since an import on demand hides the package.
@@ -122,15 +132,15 @@ func (c *Class) Ancestors() []*Class {
 	if c.Decl == nil {
 		return c.ancestors
 	}
-	all := []*Class{c}
+	all, seen := []*Class{c}, map[*Class]bool{}
 	inherit := func(parent *syntax.Type) *Class {
 		class := resolve(c.File, c.Outer, parent.Name)
 		if slices.Contains(class.Ancestors(), c) {
 			return nil
 		}
 		for _, ancestor := range class.Ancestors() {
-			if !slices.Contains(all, ancestor) && len(all) < syntax.MaxNesting {
-				all = append(all, ancestor)
+			if !seen[ancestor] && len(all) < syntax.MaxNesting {
+				all, seen[ancestor] = append(all, ancestor), true
 			}
 		}
 		return class

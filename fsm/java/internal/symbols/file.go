@@ -19,6 +19,7 @@ type File struct {
 	root      string // the source root, or the file's folder
 	byPackage bool   // the file lies in its package's folder under root
 	resolved  map[string]*Class
+	qualified map[string]*Class
 	assigned  map[string]bool
 }
 
@@ -47,7 +48,7 @@ func (p Place) Position() fsm.Position {
 func (p Place) Text() string { return p.File.Text(p.Node) }
 
 func newFile(project *Project, tree *syntax.File) *File {
-	file := &File{File: tree, project: project, resolved: map[string]*Class{}}
+	file := &File{File: tree, project: project, resolved: map[string]*Class{}, qualified: map[string]*Class{}}
 	file.root, file.byPackage = strings.CutSuffix(filepath.Dir(tree.Path), string(filepath.Separator)+packagePath(tree.Package))
 	for _, decl := range tree.Classes {
 		file.TopLevel = append(file.TopLevel, newClass(file, nil, decl))
@@ -124,6 +125,13 @@ func (f *File) under(path, name string) *Class {
 
 // Qualified returns the class with a fully qualified name, or a stub.
 func (f *File) Qualified(dotted string) *Class {
+	if f.qualified[dotted] == nil {
+		f.qualified[dotted] = f.findQualified(dotted)
+	}
+	return f.qualified[dotted]
+}
+
+func (f *File) findQualified(dotted string) *Class {
 	parts := strings.Split(dotted, ".")
 	for i := 1; i < len(parts); i++ {
 		if !IsCapitalized(parts[i]) && i < len(parts)-1 {

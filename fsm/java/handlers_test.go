@@ -1,0 +1,151 @@
+package java_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// pick is a handler that picks the next state.
+func pick(name, body string) string {
+	return "static class " + name + " implements MultipleArcTransition<Door, Event, State> { public State transition(Door d, Event e) {\n" + body + "\n} }\n"
+}
+
+func TestReturns(t *testing.T) {
+	const members = `State forced, previous; boolean wet; Signal cause;
+		State state() { lock(); try { if (forced != null) return forced; return machine.getCurrentState(); } finally { unlock(); } }
+		boolean isOpen() { return state() == OPEN; }
+		State finish(State last) { switch (last) { case BROKEN: case LOCKED: return last; default: throw new Error(); } }
+		static State forever(int n) { return n > 0 ? forever(n - 1) : LOCKED; }
+		static class Jam implements SingleArcTransition<Door, Event> { public void transition(Door d, Event e) { d.cause = KICK; } }`
+	for _, c := range []struct{ name, body, atOpen, atShut string }{
+		{"branches", "if (d.wet) return LOCKED; return e.hard ? BROKEN : OPEN;", "BROKEN LOCKED OPEN", "BROKEN LOCKED OPEN"},
+		{"current state", "return d.state();", "OPEN", "SHUT"},
+		{"test of the state", "if (d.state() == OPEN) return BROKEN; return LOCKED;", "BROKEN", "LOCKED"},
+		{"test in a local", "State s = d.state(); boolean shut = SHUT.equals(s); if (d.wet && shut) return BROKEN; return s;", "OPEN", "BROKEN SHUT"},
+		{"test in a helper", "return !d.isOpen() ? LOCKED : BROKEN;", "BROKEN", "LOCKED"},
+		{"test by a set", "if (EnumSet.of(OPEN, LOCKED).contains(d.state())) return BROKEN; return LOCKED;", "BROKEN", "LOCKED"},
+		{"switch", "switch (d.state()) { case SHUT: d.wet = true; case LOCKED: return BROKEN; default: break; } return OPEN;", "OPEN", "BROKEN"},
+		{"switch expression", "return switch (d.state()) { case OPEN, BROKEN -> LOCKED; default -> { yield OPEN; } };", "LOCKED", "OPEN"},
+		{"test of the event", "if (e.getType() == KICK) return BROKEN; return LOCKED;", "LOCKED", "LOCKED"},
+		{"assertion", "Preconditions.checkState(d.isOpen()); return BROKEN;", "BROKEN", ""},
+		{"overwritten local", "State s = OPEN; if (d.wet) s = LOCKED; else s = BROKEN; return s;", "BROKEN LOCKED", "BROKEN LOCKED"},
+		{"narrowed local", "State s = d.wet ? LOCKED : BROKEN; if (s == BROKEN) return OPEN; return s;", "LOCKED OPEN", "LOCKED OPEN"},
+		{"helper with an argument", "return d.finish(BROKEN);", "BROKEN", "BROKEN"},
+		{"loop and catch", "try { for (Pin p : d.pins) if (p.bent) return BROKEN; } catch (Exception x) { return LOCKED; } return d.previous;", "BROKEN LOCKED", "BROKEN LOCKED"},
+		{"recursion", "return forever(d.count);", "LOCKED", "LOCKED"},
+		{"returns of a lambda", "d.later(() -> { return BROKEN; }); return LOCKED;", "LOCKED", "LOCKED"},
+		{"lost test of the state", "if (Policy.allows(d.state())) return BROKEN; return LOCKED;", "", ""},
+		{"lost test, then certainty", "if (Policy.allows(d.state())) d.wet = true; return LOCKED;", "LOCKED", "LOCKED"},
+		{"lost test in a flag", "boolean b = false; if (Policy.allows(d.state())) b = true; if (b) return BROKEN; return null;", "", ""},
+		{"another variable of the state type", "if (d.previous == LOCKED) return BROKEN; return null;", "", ""},
+		{"a mode that is set on entry", "if (d.cause == null) return BROKEN; return null;", "BROKEN", ""},
+		{"a mode that is not set yet", "if (d.cause == KICK) return BROKEN; return LOCKED;", "LOCKED", ""},
+		{"another machine's state", "return e.other.state();", "", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			machine := machineOf(t, door(members+pick("Pick", c.body)+`static FACTORY f = START
+				.addTransition(OPEN, EnumSet.of(OPEN), PUSH, new Pick()).addTransition(SHUT, EnumSet.of(LOCKED), PUSH, new Pick())
+				.addTransition(OPEN, SHUT, KICK, new Jam());`))
+			for i, want := range []string{c.atOpen, c.atShut} {
+				var states []string
+				for _, returned := range machine.Declarations[i].Returns {
+					states = append(states, returned.State)
+				}
+				slices.Sort(states)
+				if got := strings.Join(slices.Compact(states), " "); got != want {
+					t.Errorf("declaration %d returns %q, want %q", i, got, want)
+				}
+			}
+		})
+	}
+}
+
+func TestReturnsThroughInheritance(t *testing.T) {
+	machine := machineOf(t, door(`static abstract class Base implements MultipleArcTransition<Door, Event, State> {
+	final State fallback;
+	Base(State fallback) { this.fallback = fallback; }
+	public State transition(Door d, Event e) {
+		if (d.wet) return fallback;
+		return decide(d); }
+	State decide(Door d) { return OPEN; } }
+static class Hard extends Base { Hard(State s) { super(s); }
+	State decide(Door d) { return BROKEN; } }
+static FACTORY f = START.addTransition(OPEN, EnumSet.of(OPEN), PUSH, new Hard(LOCKED))
+	.addTransition(SHUT, EnumSet.of(OPEN), PUSH, new Hard(SHUT))
+	.addTransition(SHUT, EnumSet.of(OPEN), PULL, (d, e) -> LOCKED);`))
+	var lines []string
+	for _, declaration := range machine.Declarations {
+		for _, r := range declaration.Returns {
+			lines = append(lines, fmt.Sprint(r.From, " ", r.Event, " ", r.State, " ", r.Pos.Line))
+		}
+	}
+	checkLines(t, strings.Join(lines, "\n"), "OPEN PUSH LOCKED 15\nOPEN PUSH BROKEN 19\nSHUT PUSH SHUT 15\nSHUT PUSH BROKEN 19\nSHUT PULL LOCKED 22")
+}
+
+func TestSends(t *testing.T) {
+	const others = `-- p/Bell.java --
+package p; class Bell {
+	enum BellEventType { RING, MUTE }
+	static class BellEvent extends AbstractEvent<BellEventType> { BellEvent(int id, BellEventType type) { super(type); } }
+	static class Mute extends BellEvent { Mute(Door.State why) { super(0, BellEventType.MUTE); } }
+	static class Own { final BellEventType kind; Own(BellEventType k) { kind = k; } BellEventType getType() { return kind; } }
+	void ring() { bus.handle(new BellEvent(1, BellEventType.RING)); }
+}`
+	const members = `Bell bell; void tell(Bell.BellEventType type) { post(new Bell.BellEvent(id, type)); } void post(Object o) { bus.handle(o); }
+		static class Parent { public void transition(Door d, Event e) { d.tell(Bell.BellEventType.RING); } }`
+	for _, c := range []struct{ name, body, want string }{
+		{"directly", "d.bus.handle(new Bell.BellEvent(1, Bell.BellEventType.RING));", "RING BellEvent []"},
+		{"fixed by its class", "Object o = new Bell.Mute(OPEN); d.bus.handle(o);", "MUTE Mute []"},
+		{"told by its getter", "d.bus.dispatch(new Bell.Own(Bell.BellEventType.MUTE));", "MUTE Own []"},
+		{"through helpers", "d.tell(d.wet ? Bell.BellEventType.MUTE : Bell.BellEventType.RING);", "MUTE BellEvent [tell post]; RING BellEvent [tell post]"},
+		{"inherited", "super.transition(d, e);", "RING BellEvent [tell post]"},
+		{"by a collaborator", "d.bell.ring();", "RING BellEvent [ring]"},
+		{"in a lambda", "d.pins.forEach(p -> d.bus.handle(new Bell.Mute(OPEN)));", "MUTE Mute []"},
+		{"from a list", "List<Object> l = new ArrayList<>(); if (d.wet) l.add(new Bell.Mute(OPEN)); for (Object o : l) d.bus.handle(o);", "MUTE Mute []"},
+		{"a bare constant", "d.bus.send(KICK);", "KICK  []"},
+		{"of unknown type", "d.bus.handle(new AlarmEvent(d));", " AlarmEvent []"},
+		{"made but not sent", "d.last = new Bell.Mute(OPEN); LOG.info(new Bell.Mute(OPEN));", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			machine := machineOf(t, door(members+"static class H extends Parent { public void transition(Door d, Event e) {"+c.body+"} }"+
+				"static FACTORY f = START.addTransition(OPEN, SHUT, PUSH, new H());")+others)
+			var sends []string
+			for _, send := range machine.Handlers[0].Sends {
+				sends = append(sends, fmt.Sprint(send.Event, " ", send.Carrier, " ", send.Via))
+			}
+			if got := strings.Join(sends, "; "); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+			if fired := len(machine.Firings) > 0; fired != strings.HasPrefix(c.want, "KICK") {
+				t.Errorf("firings: %v", machine.Firings)
+			}
+		})
+	}
+}
+
+func TestSummary(t *testing.T) {
+	machine := machineOf(t, door(`void finish(State s) {}
+static class Base { Base(State s, int n) {} }
+static class H extends Base {
+	H() { super(State.OPEN, 1 + 2); }
+	public void transition(Door door, Event event) {
+		LOG.info("x");
+		if (LOG.isDebugEnabled()) { dump(); }
+		final int count = door.count + 1;
+		if (count > MAX) { door.finish(State.BROKEN); } else for (Pin pin : door.pins) pin.drop("a", true);
+	} }
+static FACTORY f = START.addTransition(OPEN, SHUT, PUSH, new H());`))
+	handler := machine.Handlers[0]
+	lines := []string{fmt.Sprintf("%s %q %v", handler.Base, handler.BaseArguments, handler.Calls)}
+	for _, statement := range handler.Statements {
+		lines = append(lines, fmt.Sprint(statement.Line, " ", statement.Shape, " ", statement.Constants))
+	}
+	checkLines(t, strings.Join(lines, "\n"), `Base ["State.OPEN" "1 + 2"] [finish]
+		18 int _ = _ . count + # [1]
+		19 if ( _ > # ) [MAX]
+		19 _ . finish ( # ) [BROKEN]
+		19 for ( Pin _ : _ . pins ) []
+		19 _ . drop ( # , # ) ["a" true]`)
+}

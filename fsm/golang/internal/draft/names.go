@@ -15,17 +15,21 @@ import (
 // Names gives each run-time value one name: the first identifier that it is
 // written with, else its literal. Different values get different names.
 type Names struct {
-	byType bool
-	names  map[string]string // by identity
-	taken  map[string]bool
-	values []*eval.Scalar
+	byType    bool
+	names     map[string]string // by identity
+	taken     map[string]bool
+	values    []*eval.Scalar
+	strangers map[string]bool // the names of values that the machine lacks
 	// sameAs joins X.String(), where that cannot be seen, to X itself.
 	sameAs map[string]string
 	opaque bool
 }
 
 func newNames(mentions []*eval.Scalar, byType bool) *Names {
-	n := &Names{byType: byType, names: map[string]string{}, taken: map[string]bool{fsm.AnyState: true}, sameAs: map[string]string{}}
+	n := &Names{
+		byType: byType, names: map[string]string{}, sameAs: map[string]string{},
+		taken: map[string]bool{fsm.AnyState: true}, strangers: map[string]bool{},
+	}
 	for _, mention := range mentions {
 		if n.opaque = n.opaque || mention.IsOpaque(); !mention.IsOpaque() && mention.Enum != "" && mention.Key != "" {
 			n.sameAs[mention.Key] = n.identity(mention)
@@ -94,15 +98,17 @@ func unique(wanted string, taken map[string]bool) string {
 // Lookup returns the name of a value that the machine has.
 func (n *Names) Lookup(value *eval.Scalar) (string, bool) {
 	name, ok := n.names[n.identity(value)]
-	return name, ok
+	return name, ok && !n.strangers[name]
 }
 
 // Name returns the name of a value. One that the machine lacks gets a new name.
 func (n *Names) Name(value *eval.Scalar) string {
-	if name, ok := n.Lookup(value); ok {
-		return name
+	name, ok := n.names[n.identity(value)]
+	if !ok {
+		name = n.give(value, cmp.Or(value.Name, value.Literal()))
+		n.strangers[name] = true
 	}
-	return n.give(value, cmp.Or(value.Name, value.Literal()))
+	return name
 }
 
 // IsCertain reports whether it is sure that a value is, or is not, among the names.
@@ -111,13 +117,13 @@ func (n *Names) IsCertain(value *eval.Scalar) bool {
 	return found || !n.opaque && !value.IsOpaque()
 }
 
-// Values returns one mention of each value, in order.
-func (n *Names) Values() []*eval.Scalar { return n.values }
-
 // enum returns the type that all the values are of, if they are.
 func (n *Names) enum(pkg *source.Package) fsm.Enum {
 	var enum fsm.Enum
 	for _, value := range n.values {
+		if value.Type == "nil" {
+			continue
+		}
 		if value.Enum == "" || enum.Name != "" && enum.Name != value.Enum {
 			return fsm.Enum{}
 		}

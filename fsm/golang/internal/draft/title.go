@@ -10,7 +10,7 @@ import (
 var fillers = words.NewSet(`new get make build create init initialize initialise allocate setup set up configure
 	define register default must the valid allowed legal permitted possible next state status fsm sm machine
 	statemachine transition table map matrix graph rule event desc config configuration definition def list
-	for from by to of with is can check validate example test main out ret result impl m f s p t`)
+	for from by to of with is can check validate initiate type main out ret result impl m f s p t`)
 
 // Title names a machine by the first candidate that says something: "Task" for
 // newTaskState. Failing that it is named after its states' type or its package.

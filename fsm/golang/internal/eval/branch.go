@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	maxOptions    = 2048 // past this a Choice is unknown
-	maxGuardBytes = 240
+	maxOptions    = 32 // past this a Choice is unknown, unless each option has a branch of its own
+	maxGuardBytes = 400
+	maxGuardTests = 6
 )
 
 // A Condition is a test of unknown outcome that the running code depends on.
@@ -36,12 +37,13 @@ func (c *Condition) level() int {
 // Since returns the tests of c that are not also those of an earlier condition.
 func (c *Condition) Since(earlier *Condition) string {
 	text := ""
-	for c != earlier && len(text) < maxGuardBytes {
+	for tests := 0; c != earlier && tests < maxGuardTests; {
 		if c.level() < earlier.level() {
 			earlier = earlier.outer
 			continue
 		}
 		text, c = And(c.text, text), c.outer
+		tests++
 	}
 	return text
 }
@@ -175,34 +177,60 @@ func (in *Interp) merge(options []Option) Value {
 	if several := in.mergeTuples(options); several != nil {
 		return several
 	}
+	return in.choose(options)
+}
+
+// choose returns the choice among some values, each of them listed once.
+func (in *Interp) choose(options []Option) Value {
 	choice := &Choice{Span: Span{Pos: options[0].Value.Where()}}
+	index := map[optionKey]int{}
 	for _, outer := range options {
 		for _, inner := range allOptions(outer.Value) {
-			guard := outer.Guard
-			if len(inner.Guard) < maxGuardBytes {
-				guard = And(guard, inner.Guard)
+			if !in.spend(1) || len(choice.Options) > maxOptions+len(options) {
+				return in.unknown(choice.Span, "a value that depends on too many conditions")
 			}
-			choice.Options = append(choice.Options, Option{inner.Value, guard})
+			guard, key := And(outer.Guard, inner.Guard), keyOf(inner.Value)
+			if i, seen := index[key]; seen {
+				choice.Options[i].Guard = or(choice.Options[i].Guard, guard)
+			} else {
+				index[key], choice.Options = len(choice.Options), append(choice.Options, Option{inner.Value, guard})
+			}
 		}
 	}
-	if !in.spend(len(choice.Options)/4) || len(choice.Options) > maxOptions {
-		return in.unknown(choice.Span, "a value that depends on too many conditions")
-	}
-	choice.Options = withOneUnknown(choice.Options)
 	if len(choice.Options) == 1 {
 		return choice.Options[0].Value
 	}
 	return choice
 }
 
-func withOneUnknown(options []Option) []Option {
-	seen := false
-	return slices.DeleteFunc(options, func(o Option) bool {
-		_, unknown := o.Value.(*Unknown)
-		again := unknown && seen
-		seen = seen || unknown
-		return again
-	})
+// An optionKey is equal for options that need not be told apart.
+type optionKey struct {
+	object Object
+	class  string
+}
+
+func keyOf(v Value) optionKey {
+	switch v := v.(type) {
+	case *Unknown:
+		if v.name == "" {
+			return optionKey{class: "unknown"}
+		}
+	case Absent:
+		return optionKey{class: "absent"}
+	case *Scalar:
+		return optionKey{ObjectOf(v), v.Type}
+	}
+	return optionKey{object: ObjectOf(v)}
+}
+
+func or(a, b string) string {
+	switch {
+	case a == "" || b == "":
+		return ""
+	case a == b || len(a)+len(b) > maxGuardBytes:
+		return a
+	}
+	return a + " || " + b
 }
 
 func same(a, b Value) bool {

@@ -8,8 +8,10 @@ import (
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
 )
 
-// maxListedArray is the longest sparse array that is spelled out to range over it.
-const maxListedArray = 1 << 16
+const (
+	maxListLength  = 1 << 18
+	maxListedArray = 1 << 16 // the longest sparse array that is spelled out to range over it
+)
 
 // NewList returns a slice of the given elements.
 func (in *Interp) NewList(span Span, items ...Value) *List {
@@ -31,6 +33,9 @@ func (in *Interp) appended(list *List, items ...Value) *List {
 	if longer.used == nil || *longer.used != len(longer.items) {
 		in.spend(len(longer.items) / 16)
 		longer.items, longer.used = slices.Clone(longer.items), new(int)
+	}
+	if len(longer.items)+len(items) > maxListLength {
+		in.spend(maxEntrySteps)
 	}
 	if !in.spend(len(items)) {
 		return &longer

@@ -207,6 +207,11 @@ func Atom(v Value) *Scalar {
 	return nil
 }
 
+// NilAtom returns nil as a state, which it can be where states are interface values.
+func NilAtom(v Nil) *Scalar {
+	return &Scalar{Span: v.Span, Kind: ir.String, Text: "nil", Type: "nil", Name: "nil"}
+}
+
 // NewStruct returns a struct with the given fields.
 func (in *Interp) NewStruct(span Span, typeKey string, names []string, values []Value) *Struct {
 	made := &Struct{Span: span, Type: typeKey, structState: &structState{record: record{born: in.epoch}}}

@@ -4,11 +4,9 @@ import (
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
 )
 
-// Limits on the rounds of a loop without a counter, which may never end.
-const (
-	maxRounds      = 1 << 15
-	maxBlindRounds = 4 // once a round has met an unknown condition
-)
+// maxRounds ends a loop without a counter, which may never end by itself. So
+// does a round that meets an unknown condition.
+const maxRounds = 1 << 15
 
 // round runs a loop's body once, and reports whether the loop ends and how.
 func (in *Interp) round(loop, body *ir.Node) (ending flow, done bool) {
@@ -62,7 +60,7 @@ func (in *Interp) forLoop(node *ir.Node) flow {
 			holds, known = truth(in.eval(test))
 		}
 		counted := test.Op != ir.None && post.Op != ir.None
-		if !known || !counted && (rounds > maxRounds || rounds > maxBlindRounds && in.epochs != epochs) {
+		if !known || !counted && (rounds > maxRounds || in.epochs != epochs) {
 			in.forget(post)
 			return in.blindRound(node, body, func() {})
 		}

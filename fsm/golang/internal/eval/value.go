@@ -288,6 +288,9 @@ func And(a, b string) string {
 	if a == "" || b == "" || a == b {
 		return cmp.Or(a, b)
 	}
+	if len(a)+len(b) > maxGuardBytes {
+		return b // the innermost test tells most
+	}
 	return bracketed(a) + " && " + bracketed(b)
 }
 

@@ -135,6 +135,25 @@ type Definition struct {
 	Extended bool     // its elements are
 }
 
+// Detached returns a copy without the links to syntax, as encoding would leave it.
+func (d *Definition) Detached() *Definition {
+	detached := *d
+	detached.Body = d.Body.detached()
+	return &detached
+}
+
+func (n *Node) detached() *Node {
+	detached := *n
+	detached.syntax, detached.Kids = nil, make([]*Node, len(n.Kids))
+	for i, kid := range n.Kids {
+		detached.Kids[i] = kid.detached()
+	}
+	if n.Func != nil {
+		detached.Func = n.Func.Detached()
+	}
+	return &detached
+}
+
 // A Param is a parameter of a function.
 type Param struct {
 	Name     string

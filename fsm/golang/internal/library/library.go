@@ -23,7 +23,8 @@ func Machines(program *lower.Program) ([]*draft.Machine, map[fsm.Position]bool) 
 		return nil, nil
 	}
 	budget := &eval.Budget{}
-	chosen := choose(program, runEntries(program, budget))
+	instances := runEntries(program, budget)
+	chosen := choose(program, instances)
 	holders := newHolders(program, chosen)
 	holders.findUses(eval.New(program, nil, &eval.Budget{}))
 	var machines []*draft.Machine
@@ -33,6 +34,8 @@ func Machines(program *lower.Program) ([]*draft.Machine, map[fsm.Position]bool) 
 		holders.title(instance)
 		machine.Closed = len(machine.OutsideEntries) == 0 && !instance.external
 		machines = append(machines, machine)
+	}
+	for _, instance := range instances {
 		for _, row := range instance.Rows {
 			if row.To != nil {
 				claimed[row.From.Pos], claimed[row.To.Pos] = true, true

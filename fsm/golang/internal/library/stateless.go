@@ -93,7 +93,12 @@ func embedded(v eval.Value, depth int) *instance {
 }
 
 func (c *configuration) call(in *eval.Interp, call *eval.Call) eval.Value {
-	args := call.Args
+	args := slices.Clone(call.Args)
+	if len(args) > 1 && call.Node.Name == "Permit" {
+		if none, ok := args[1].(eval.Nil); ok {
+			args[1] = eval.NilAtom(none)
+		}
+	}
 	c.machine.calls = append(c.machine.calls, call.Pos)
 	switch name := call.Node.Name; {
 	case name == "Machine":

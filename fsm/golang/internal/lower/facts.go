@@ -14,6 +14,7 @@ import (
 
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/source"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
 	"github.com/fsmaudit/fsmaudit/internal/scope"
 )
 
@@ -88,6 +89,9 @@ func (p *Program) export() *definitions {
 	fact := &definitions{}
 	for ; len(e.queue) > 0; e.queue = e.queue[1:] {
 		if definition := p.Definition(e.queue[0]); definition != nil {
+			if definition.Body.Syntax() != nil {
+				definition = definition.Detached()
+			}
 			fact.Sorted, fact.Builds = append(fact.Sorted, definition), fact.Builds || definition.Builds && e.usesLibrary
 			e.addNeeds(definition)
 		}
@@ -130,10 +134,10 @@ func (e *exporter) offers(unit *source.Unit) bool {
 	if !ok || e.InTest(unit.Func.Pos()) {
 		return false
 	}
-	if e.usesLibrary && e.building().all[unit] {
-		return true
-	}
 	signature := function.Signature()
+	if e.usesLibrary && e.building().all[unit] {
+		return isOpenToImporters(signature)
+	}
 	if results := signature.Results(); results.Len() != 1 || !isTabular(results.At(0).Type(), 0) {
 		return false
 	}
@@ -150,6 +154,22 @@ func (e *exporter) offers(unit *source.Unit) bool {
 		}
 	}
 	return size(unit) <= maxHelperSize || size(unit) <= maxTableSize && isMostlyLiteral(unit.Func)
+}
+
+// isOpenToImporters reports whether a caller of a function that builds a
+// machine can have a say in it: by its arguments, or through its result.
+func isOpenToImporters(signature *types.Signature) bool {
+	for parameter := range signature.Params().Variables() {
+		if kindOf(parameter.Type()) == ir.Slice && isTabular(parameter.Type(), 0) || isLibraryType(parameter.Type()) {
+			return true
+		}
+	}
+	return signature.Results().Len() > 0 && !isError(signature.Results().At(0).Type())
+}
+
+func isLibraryType(t types.Type) bool {
+	name := words.Unqualified(source.TypeKey(t))
+	return !source.IsValid(t) || name == "StateMachine" || name == "StateConfiguration"
 }
 
 func isMostlyLiteral(function *ast.FuncDecl) bool { return len(function.Body.List) <= 3 }

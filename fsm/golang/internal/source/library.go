@@ -21,6 +21,9 @@ const (
 // returns "". Forks and copies are known by their signatures, and a library
 // that is missing by its import path.
 func (p *Package) LibraryCall(call *ast.CallExpr) string {
+	if original := p.aliased(call.Fun); original != nil {
+		call = &ast.CallExpr{Fun: original, Args: call.Args}
+	}
 	switch LastName(call.Fun) {
 	case "NewFSM":
 		return p.looplabConstructor(call)
@@ -43,6 +46,22 @@ func (p *Package) LibraryCall(call *ast.CallExpr) string {
 		}
 	}
 	return ""
+}
+
+// aliased returns fsm.NewFSM for a variable that is declared as var newFSM = fsm.NewFSM.
+func (p *Package) aliased(function ast.Expr) ast.Expr {
+	ident, ok := function.(*ast.Ident)
+	if !ok {
+		return nil
+	}
+	if variable, ok := p.Info.Uses[ident].(*types.Var); ok && IsGlobal(variable) {
+		if unit := p.Unit(Key(variable)); unit != nil && unit.Spec != nil && len(unit.Spec.Names) == 1 && len(unit.Spec.Values) == 1 {
+			if original, ok := unit.Spec.Values[0].(*ast.SelectorExpr); ok && p.Qualifier(original) != nil {
+				return original
+			}
+		}
+	}
+	return nil
 }
 
 func isLooplabPath(path string) bool { return strings.Contains(path+"/", "looplab/fsm/") }

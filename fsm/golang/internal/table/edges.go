@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
 
@@ -46,9 +47,9 @@ func (f *finder) declaresEdge(call *ast.CallExpr) bool {
 	name := source.LastName(call.Fun)
 	kind, ok := f.callNames[name]
 	if !ok {
-		verb, noun := declaringVerbs.Starts(name), edgeNouns.In(name)
+		verb, noun := declaringVerbs.Starts(withoutMust(name)), edgeNouns.In(name)
 		if (verb || noun) && !recordNouns.Ends(name) {
-			kind = callName{isEdge: verb && machineWords.In(name), isVerb: verb || len(words.Split(name)) == 1}
+			kind = callName{isEdge: verb && transitionWords.In(name), isVerb: verb || len(words.Split(name)) == 1}
 		}
 		f.callNames[name] = kind
 	}
@@ -59,14 +60,21 @@ func (f *finder) declaresEdge(call *ast.CallExpr) bool {
 	if callee == nil {
 		return kind.isEdge && f.Object(source.Uninstantiated(call.Fun)) == nil
 	}
-	if !declaringVerbs.Starts(name) && (callee.Signature().Recv() != nil || callee.Signature().Results().Len() != 1 ||
-		source.StructOf(callee.Signature().Results().At(0).Type()) == nil) {
-		return false // it makes a transition, and does not declare one
+	var result types.Type
+	if results := callee.Signature().Results(); results.Len() > 0 {
+		result = results.At(0).Type()
 	}
-	if results := callee.Signature().Results(); results.Len() > 0 && results.At(0).Type() == types.Typ[types.Bool] {
+	// Such calls as canMove, makeTransition and m.transition ask about a change or perform it.
+	registers := declaringVerbs.Starts(withoutMust(name)) && !makingVerbs.Starts(withoutMust(name))
+	makesRow := result != nil && (source.StructOf(result) != nil || !source.IsValid(result))
+	if result == types.Typ[types.Bool] || !registers && !makesRow {
 		return false
 	}
 	return kind.isEdge || takesStates(callee.Signature())
+}
+
+func withoutMust(name string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(name, "must"), "Must")
 }
 
 func takesStates(signature *types.Signature) bool {
@@ -240,7 +248,7 @@ func handlerTypes(handler *eval.Func) (subject, event string) {
 		return "", ""
 	}
 	subject, event = parameters[0].TypeName, parameters[len(parameters)-1].TypeName
-	if types.Universe.Lookup(event) != nil || words.NewSet("context").In(event) {
+	if types.Universe.Lookup(event) != nil || strings.HasSuffix(event, "Context") {
 		event = ""
 	}
 	if subject == "Context" {

@@ -47,8 +47,8 @@ func (f *finder) shapeOf(t types.Type) shape {
 		s.walk(t, 0)
 	case *types.Slice, *types.Array:
 		s.walk(t, 0)
-		s.needsKeys = !s.fits && s.hasEnum
-		s.fits = s.fits || s.hasEnum
+		s.needsKeys = !s.fits && s.hasEnum || !s.tells && s.hasState
+		s.fits, s.tells = s.fits || s.hasEnum, s.tells || s.hasState
 	}
 	f.shapes[t] = s.shape
 	return s.shape
@@ -56,9 +56,9 @@ func (f *finder) shapeOf(t types.Type) shape {
 
 type shapeWalk struct {
 	shape
-	counts  map[string]int
-	hasEnum bool
-	fields  int
+	counts            map[string]int
+	hasState, hasEnum bool
+	fields            int
 }
 
 func (s *shapeWalk) walk(t types.Type, depth int) {
@@ -129,7 +129,9 @@ func (s *shapeWalk) count(t types.Type, name string) {
 	if s.counts[name] > 1 {
 		s.fits = true
 	}
-	s.tells = s.tells || stateWords.In(name) && source.TypeKey(t) != ""
+	if stateWords.In(name) && source.TypeKey(t) != "" {
+		s.hasState, s.tells = true, s.tells || s.counts[name] > 1
+	}
 }
 
 // nominate lists the package's likely tables and its calls that may declare an edge.
@@ -199,7 +201,10 @@ func (f *finder) consider(cursor inspector.Cursor, t types.Type, written, elemen
 			firstKey = source.LastName(pair.Key)
 		}
 	}
-	if s.needsKeys && firstKey == "" {
+	if s.needsKeys && firstKey == "" && !(len(elements) > 1 && f.mentionsMachine(cursor)) {
+		return
+	}
+	if _, isMap := t.Underlying().(*types.Map); len(elements) == 0 && !isMap && !f.holdsLiteral(cursor) {
 		return
 	}
 	if s.tells || stateWords.In(firstKey) || f.forces(cursor.Node().Pos()) || f.namesMissingState(t, written) {
@@ -207,6 +212,20 @@ func (f *finder) consider(cursor inspector.Cursor, t types.Type, written, elemen
 	} else if _, isMap := t.Underlying().(*types.Map); (isMap || len(elements) > 1) && f.mentionsMachine(cursor) {
 		f.add(cursor, s)
 	}
+}
+
+// holdsLiteral reports whether an append adds something that is written out, not only computed.
+func (f *finder) holdsLiteral(call inspector.Cursor) bool {
+	for cursor := range call.Preorder((*ast.Ident)(nil), (*ast.BasicLit)(nil), (*ast.CompositeLit)(nil)) {
+		ident, isIdent := cursor.Node().(*ast.Ident)
+		if !isIdent {
+			return cursor != call
+		}
+		if _, isFunction := f.Info.Uses[ident].(*types.Func); !isFunction && source.IsGlobal(f.Info.Uses[ident]) {
+			return true
+		}
+	}
+	return false
 }
 
 // namesMissingState reports whether a type is written with a state type that the checker could not find.

@@ -231,7 +231,7 @@ func (f *finder) readFunction(unit *source.Unit) ([]*candidate, bool) {
 	return r.candidates()
 }
 
-// choose keeps the machines, and drops each table whose targets all stand in
+// choose keeps the machines, and drops each table whose rows all draw on
 // another: a copy, an index, a reverse, or a part.
 func (f *finder) choose(candidates []*candidate, claimed map[fsm.Position]bool) []*candidate {
 	candidates = slices.DeleteFunc(candidates, func(c *candidate) bool { return !f.isMachine(c) })
@@ -242,9 +242,10 @@ func (f *finder) choose(candidates []*candidate, claimed map[fsm.Position]bool) 
 		return cmp.Or(len(b.Rows)-len(a.Rows), a.rank()-b.rank())
 	})
 	taken := map[fsm.Position]bool{}
-	isNew := func(row draft.Row) bool { return !taken[row.To.Pos] && !claimed[row.To.Pos] }
 	var chosen []*candidate
 	for _, c := range candidates {
+		isFree := func(pos fsm.Position) bool { return !claimed[pos] && (!taken[pos] || c.rank() == writtenOut) }
+		isNew := func(row draft.Row) bool { return isFree(row.From.Pos) && isFree(row.To.Pos) }
 		if !slices.ContainsFunc(c.Rows, isNew) || !slices.ContainsFunc(c.Rows, f.isHere) {
 			continue
 		}

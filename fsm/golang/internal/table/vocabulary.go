@@ -36,8 +36,11 @@ var (
 	anyStateWords = words.NewSet("any all wildcard anystate")
 	noStateWords  = words.NewSet("none no nil null invalid illegal impossible undefined unset")
 
-	declaringVerbs = words.NewSet("new add register make define with allow permit must create declare")
-	edgeNouns      = words.NewSet("transition edge arc rule")
+	declaringVerbs = words.NewSet("new add register make define with allow permit create declare")
+	// These verbs declare only if they return what they make.
+	makingVerbs     = words.NewSet("new make create")
+	transitionWords = words.NewSet("transition")
+	edgeNouns       = words.NewSet("transition edge arc rule")
 	// eventNouns mark a constructor of the record of a change, not of a rule.
 	recordNouns = words.NewSet("error err event log history record metric message notification change changed audit entry")
 )

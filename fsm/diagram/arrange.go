@@ -8,6 +8,7 @@ import (
 // An arrangement is what a writer can tell Graphviz, beyond the arrows, to
 // make a picture read from top to bottom.
 type arrangement struct {
+	first   *box // the initial state, or else the first that the source mentions
 	leaving map[*box][]*arrow
 	row     map[*box]int
 	forward map[*arrow]bool // false for the arrow that closes a cycle
@@ -19,6 +20,9 @@ func arrange(p *picture) *arrangement {
 	r := &arrangement{leaving: map[*box][]*arrow{}, row: map[*box]int{}, forward: map[*arrow]bool{}}
 	for _, a := range p.arrows {
 		r.leaving[a.from] = append(r.leaving[a.from], a)
+	}
+	if len(p.boxes) > 0 {
+		r.first = p.boxes[0]
 	}
 	open, seen := map[*box]bool{}, map[*box]bool{}
 	var visit func(b *box)
@@ -49,8 +53,8 @@ func arrange(p *picture) *arrangement {
 }
 
 // weights returns the arrows to keep short and straight: most of all those of
-// the longest way down from start, then each that is the only way into its target.
-func (r *arrangement) weights(p *picture, start *box) map[*arrow]int {
+// the longest way down from the first box, then each that is the only way into its target.
+func (r *arrangement) weights(p *picture) map[*arrow]int {
 	entries, depth := map[*box]int{}, map[*box]int{}
 	for _, b := range slices.Backward(r.order) {
 		for _, a := range r.leaving[b] {
@@ -66,7 +70,7 @@ func (r *arrangement) weights(p *picture, start *box) map[*arrow]int {
 			weights[a] = 2
 		}
 	}
-	for b := start; depth[b] > 0; {
+	for b := r.first; depth[b] > 0; {
 		longest := slices.DeleteFunc(slices.Clone(r.leaving[b]), func(a *arrow) bool {
 			return !r.forward[a] || depth[a.to] != depth[b]-1
 		})
@@ -92,7 +96,7 @@ func (r *arrangement) anchors(p *picture) (anchors []anchor, columnEnds []*box) 
 	rows := 0
 	for _, b := range p.boxes {
 		rows = max(rows, r.row[b]+1)
-		if b.initial {
+		if b.initial || b == r.first {
 			r.reach(b, reached)
 		} else if b.kind == groupBox {
 			groups = append(groups, b)
@@ -110,6 +114,12 @@ func (r *arrangement) anchors(p *picture) (anchors []anchor, columnEnds []*box) 
 	entries := map[*box]int{}
 	for _, a := range p.arrows {
 		entries[a.to]++
+	}
+	for _, b := range p.boxes {
+		// What nothing leads to must not end up above the initial state.
+		if b.kind == stateBox && !reached[b] && entries[b] == 0 && r.first.initial {
+			anchors = append(anchors, anchor{r.first, b})
+		}
 	}
 	height := rows
 	for _, g := range groups {

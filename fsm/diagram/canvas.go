@@ -135,8 +135,10 @@ func (c *canvas) finish(viewSigns ...legendEntry) *picture {
 	}
 	c.subtitle = fmt.Sprintf("%s, %s in %s", plural(states, "state"), plural(len(edges), "edge"), plural(len(c.arrows), "arrow"))
 
-	if slices.ContainsFunc(c.boxes, func(b *box) bool { return b.initial }) {
+	if slices.ContainsFunc(c.boxes, isInitial) {
 		c.explain("●→", plainInk, "initial state")
+	} else if len(s.machine.Initial) == 0 {
+		c.explain("no ●→", plainInk, "the initial state is not known")
 	}
 	if slices.ContainsFunc(c.boxes, func(b *box) bool { return b.final }) {
 		c.explain(finalSign, plainInk, "final state")

@@ -45,6 +45,10 @@ func TestTheOnlyWayOnIsNotFolded(t *testing.T) {
 	wantAmong(t, d, "B -> F: clean", "E -> F: clean")
 }
 
+func TestCharactersShareARow(t *testing.T) {
+	wantAmong(t, draw(t, table("A 'a' B", "A 'b' B", "A other B"), diagram.Options{}), "A -> B ◉: 'a', 'b'; other")
+}
+
 func TestPrefixes(t *testing.T) {
 	for names, want := range map[string][]string{
 		"StateOpen StateShut":           {"Open", "Shut"},

@@ -56,12 +56,10 @@ func writeDOT(graph *dot.Graph, p *picture, idPrefix string) {
 	w.addBoxes(graph, w.inside[nil])
 
 	layout := arrange(p)
-	var start *box
-	if first := slices.IndexFunc(p.boxes, func(b *box) bool { return b.initial }); first >= 0 {
-		start = p.boxes[first]
+	if slices.ContainsFunc(p.boxes, isInitial) {
 		w.addStart(graph, p)
 	}
-	weights := layout.weights(p, start)
+	weights := layout.weights(p)
 	for _, a := range p.arrows {
 		if edge := w.addArrow(graph, a); weights[a] > 0 {
 			edge.Attr("weight", weights[a])

@@ -2,6 +2,7 @@ package diagram
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -111,11 +112,16 @@ func wrapName(name string, widest int) []string {
 
 // wrapList joins items with commas, into lines of about the given width.
 func wrapList(items []string, width int) []string {
+	items = slices.Clone(items)
+	for i := range len(items) - 1 {
+		items[i] += ","
+	}
+	return wrapWords(items, width)
+}
+
+func wrapWords(words []string, width int) []string {
 	var lines []string
-	for i, item := range items {
-		if i < len(items)-1 {
-			item += ","
-		}
+	for _, item := range words {
 		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(item) < width {
 			lines[last] += " " + item
 		} else {
@@ -131,7 +137,7 @@ const widestHeading = 26
 // Past these lengths, in characters, a text ends in an ellipsis.
 const (
 	longestName  = 120
-	longestGuard = 36
+	longestGuard = 90
 	longestNote  = 200
 )
 

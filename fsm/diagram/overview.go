@@ -77,13 +77,22 @@ func (c *canvas) arrowRows(edges []edge) []line {
 	var rows []line
 	labels := distinct(edges, edge.label)
 	for _, l := range labels {
-		if row := c.row(l, ""); len(row) > 0 {
+		switch row, last := c.row(l, ""), len(rows)-1; {
+		case last >= 0 && areCharacters(rows[last]) && areCharacters(row):
+			rows[last][0].text += ", " + row[0].text
+		case len(row) > 0:
 			rows = append(rows, wrapRow(row)...)
-		} else if len(labels) > 1 {
+		case len(labels) > 1:
 			rows = append(rows, line{{"(no event)", quietInk}})
 		}
 	}
 	return rows
+}
+
+// areCharacters reports whether a row holds a few character literals, a lexer's events, and has room for another.
+func areCharacters(row line) bool {
+	const widest = 18
+	return len(row) == 1 && len(row[0].text) < widest && strings.HasPrefix(row[0].text, "'") && strings.HasSuffix(row[0].text, "'")
 }
 
 // wrapRow indents the rest of a long label on further lines, since wide labels push the whole layout apart.
@@ -92,7 +101,9 @@ func wrapRow(row line) []line {
 	var rows []line
 	for i, s := range row {
 		pieces := []string{s.text}
-		if i == 0 && s.ink != guardInk {
+		if s.ink == guardInk {
+			pieces = wrapWords(strings.Fields(s.text), widest+8)
+		} else if i == 0 {
 			pieces = wrapName(s.text, widest)
 		}
 		for _, piece := range pieces {
@@ -124,7 +135,11 @@ func (c *canvas) listInside(b *box, edges []edge) {
 		}
 	}
 	for _, l := range distinct(loops, edge.label) {
-		b.rows = append(b.rows, c.row(l, loopSign))
+		if row := c.row(l, loopSign); l.guard == "" {
+			b.rows = append(b.rows, row)
+		} else {
+			b.rows = append(b.rows, wrapRow(row)...)
+		}
 	}
 	for _, l := range distinct(named, edge.label) {
 		row := c.row(l, "ignores")

@@ -95,6 +95,8 @@ func (l line) String() string {
 	return strings.Join(texts, " ")
 }
 
+func isInitial(b *box) bool { return b.initial }
+
 // frameTitle names the frame around a superstate and its substates.
 func (b *box) frameTitle() string { return "within " + strings.Join(b.heading, "") }
 

@@ -25,6 +25,11 @@ func (c *checker) changedArgument(s suspect) *analysis.Diagnostic {
 		if s.After&setflow.Returned != 0 || s.Op == settype.Grow || !s.Bulk || s.Family == settype.PlainMap {
 			return nil
 		}
+	case actor:
+		// Nobody expects a number that they pass to be scaled or masked on the way.
+		if !s.Family.IsNumber() || s.Op != settype.Rewrite || s.After&setflow.Used == 0 {
+			return nil
+		}
 	default:
 		return nil
 	}
@@ -69,8 +74,13 @@ func (c *checker) victims(s suspect) (calls []analysis.RelatedInformation, harml
 		if caller == s.fn || caller.InTest && !s.fn.InTest || call.Inner == nil || !call.Inner.Touches(s.target.Place) {
 			continue
 		}
+		if s.After&setflow.Returned != 0 && !call.ResultUsed && s.fn.Object.Signature().Results().Len() == 1 {
+			return nil, true // it is called for the change alone
+		}
 		known++
-		isNeeded := call.ReadByCaller && s.After&setflow.Returned == 0 || slices.ContainsFunc(call.Targets, setflow.Origin.Shared)
+		isNeeded := call.ReadByCaller && s.After&setflow.Returned == 0 || slices.ContainsFunc(call.Targets, func(o setflow.Origin) bool {
+			return o.Shared() && (o.Via == nil || !lendingWords.In(o.Via.Name()))
+		})
 		if isNeeded && c.roleOf(caller) != destructive && len(calls) < maxVictims {
 			calls = append(calls, syntax.Note(call.At, "%s passes a value that is still needed", caller.Name()))
 		}

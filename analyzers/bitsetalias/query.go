@@ -19,7 +19,10 @@ func (c *checker) changedByQuery(s suspect) *analysis.Diagnostic {
 		return nil
 	}
 	switch role := c.roleOf(s.fn); {
-	case role == mutator || s.isWrittenBack():
+	case s.isWrittenBack():
+		return nil
+	case role <= actor && s.isInlineQuery(role):
+	case role == mutator:
 		return nil
 	case s.isBorrowed():
 		feeds := !s.Family.IsNumber() && (s.Op == settype.Grow || s.usesArgument() && !s.intersects())
@@ -87,6 +90,20 @@ func (s suspect) derivesValue() bool {
 			s.ResultUsed && (s.Op == settype.Rewrite || s.Op == settype.Toggle || s.usesOwnState())
 	}
 	return s.target.Alias == nil || s.isRenamed()
+}
+
+// isInlineQuery recognises, within a command, a product or an intersection that is taken for a
+// value of its own: it gets another name, or is handed on.
+func (s suspect) isInlineQuery(role role) bool {
+	isDerived := s.Family.IsNumber() && s.Op == settype.Rewrite || s.intersects()
+	isForeign := s.target.Kind == setflow.Input && (s.target.ID > 0 || s.fn.Receiver() == nil)
+	switch {
+	case s.target.Path == "" || s.Delegated || s.target.Via != nil && lendingWords.In(s.target.Via.Name()):
+		return false
+	case s.isRenamed():
+		return isDerived && s.After&^setflow.Measured != 0 && (role == actor || !s.target.Indexed())
+	}
+	return role == actor && s.ResultUsed && s.After&setflow.Used != 0 && s.Family.IsNumber() && (isDerived || isForeign)
 }
 
 // isRenamed reports whether the alias has a name of its own; p for m.pending only saves typing.

@@ -52,15 +52,17 @@ func (f *finder) gateAt(test *ast.BinaryExpr) *gate {
 	for i := 0; i < len(g.cells) && len(g.cells) <= maxCells; i++ {
 		t := g.cells[i]
 		var defined sum
-		if definition := f.definition(t.cell); definition != nil {
+		definition := f.definition(t.cell)
+		if definition != nil {
 			if s, ok := f.sumOf(definition, 0); ok {
 				defined = s
 			}
 		}
 		// A local that is derived from a cap, or counts from a constant, is not the cap.
 		isDerived := defined.constant != 0 || slices.ContainsFunc(f.expand(defined, 0).terms, f.isCapTerm)
-		if f.isCapTerm(t) && !isDerived && f.rank(t.object) > g.certainty {
-			g.limit, g.certainty = t, f.rank(t.object)
+		isDerived = isDerived || definition != nil && types.ExprString(definition) == "0"
+		if f.isCapTerm(t) && !isDerived && (g.certainty == noCap || f.isBetterCap(t.object, g.limit.object)) {
+			g.limit, g.certainty = t, max(g.certainty, f.rank(t.object))
 			continue
 		}
 		for _, part := range defined.terms {
@@ -77,6 +79,16 @@ func (f *finder) gateAt(test *ast.BinaryExpr) *gate {
 		return nil
 	}
 	return g
+}
+
+var limitWords = syntax.NewLexicon("max maximum limit cap capacity")
+
+// isBetterCap chooses between two names of caps, such as workers and maxWorkers: the other one counts.
+func (f *finder) isBetterCap(object, other types.Object) bool {
+	if isLimit := limitWords.In(object.Name()); isLimit != limitWords.In(other.Name()) {
+		return isLimit
+	}
+	return f.rank(object) > f.rank(other)
 }
 
 func firstVariable(terms []term) (*types.Var, bool) {

@@ -59,7 +59,10 @@ var tokenWordsOnly = syntax.NewLexicon("free available avail idle active busy ru
 // rank returns the rank of an integer variable, constant or getter, and noCap for any other object.
 func (f *finder) rank(object types.Object) capRank {
 	t := object.Type()
-	if signature, ok := t.(*types.Signature); ok && signature.Params().Len() == 0 && signature.Results().Len() == 1 {
+	if t == nil {
+		return noCap
+	}
+	if signature, ok := t.Underlying().(*types.Signature); ok && signature.Results().Len() == 1 {
 		t = signature.Results().At(0).Type()
 	}
 	if _, isType := object.(*types.TypeName); isType || !isCount(t) {

@@ -119,6 +119,8 @@ func (f *finder) sumOfCall(call *ast.CallExpr, depth int) (sum, bool) {
 				return s, true
 			}
 		}
+	case (callee == nil || len(call.Args) > 0) && f.callsCap(call):
+		return sum{terms: []term{{cell{object: f.info.Uses[syntax.CalledName(call)]}, 1, call}}}, true
 	case callee == nil:
 	case isAtomic(callee) && (strings.HasPrefix(callee.Name(), "Load") || strings.HasPrefix(callee.Name(), "Add")):
 		if operands := syntax.Operands(f.info, call); len(operands) > 0 {
@@ -133,6 +135,12 @@ func (f *finder) sumOfCall(call *ast.CallExpr, depth int) (sum, bool) {
 		return sum{terms: []term{{cell{object: callee}, 1, call}}}, true
 	}
 	return sum{}, false
+}
+
+// callsCap recognises a cap that is looked up, as in config.MaxBatchSize(tenant).
+func (f *finder) callsCap(call *ast.CallExpr) bool {
+	object := f.info.Uses[syntax.CalledName(call)]
+	return object != nil && f.rank(object) == workCap
 }
 
 func isAtomic(fn *types.Func) bool { return fn.Pkg() != nil && fn.Pkg().Name() == "atomic" }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/settype"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
 )
 
 type effectKey struct {
@@ -89,6 +90,7 @@ func (w *walker) applyEffect(s *site, effect Effect) {
 		}
 		change.Bulk, change.ResultUsed = w.isBulk(s), !s.discarded && w.familyOf(s.call) != settype.None
 	} else {
+		change.ResultUsed = !s.discarded && effect.After&Returned != 0
 		change.Helper, change.Inner = s.callee, w.firstChange[effectKey{s.callee, effect.Place}]
 		if change.Delegated && change.Inner != nil {
 			for _, operand := range change.Inner.Operands {
@@ -105,9 +107,15 @@ func (w *walker) applyEffect(s *site, effect Effect) {
 	w.change(changeKey{s.call, effect.ID, effect.Path}, change)
 }
 
+// handsOver start the names of functions whose result now belongs to the caller.
+var handsOver = syntax.NewLexicon("pop take dequeue acquire borrow alloc allocate steal detach remove")
+
 func (w *walker) result(s *site, index int, sources []Source) value {
 	var result value
 	for _, source := range sources {
+		if source.Kind == Input && source.Path != "" && handsOver.Starts(s.callee.Name()) {
+			source.Kind = Unknown
+		}
 		if !source.Shared() {
 			result = result.union(value{{Place: resultPlace(source.Kind, s.call, index)}})
 			continue

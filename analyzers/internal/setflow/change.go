@@ -23,6 +23,7 @@ func (w *walker) change(key changeKey, change Change) {
 	if !change.Bulk {
 		change.Operands = value(change.Operands).union(w.ranged)
 	}
+	w.work += len(w.fn.Changes)
 	recorded := w.changes[key]
 	if recorded == nil {
 		for _, target := range change.Targets {

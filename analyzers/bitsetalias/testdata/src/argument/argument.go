@@ -157,3 +157,15 @@ func Narrow(candidates, allowed *roaring.Bitmap) bool {
 	candidates.And(allowed)
 	return !candidates.IsEmpty()
 }
+
+// lowBytes is destructive.
+func lowBytes(n *big.Int) []byte { return n.Mod(n, ten).Bytes() }
+
+func MakeKeys(values ...any) (keys [][]byte) {
+	for _, value := range values {
+		if n, ok := value.(*big.Int); ok {
+			keys = append(keys, lowBytes(n)) // want `MakeKeys changes its argument`
+		}
+	}
+	return keys
+}

@@ -251,3 +251,19 @@ func (l *Leases) HasQuorum(voter string) bool {
 }
 
 func (l *Leases) Oldest() (string, bool) { return l.held.PopAny() }
+
+type Machine struct {
+	stack []*big.Int
+	depth int
+}
+
+func (m *Machine) pop() *big.Int { m.depth--; return m.stack[m.depth] }
+func (m *Machine) top() *big.Int { return m.stack[m.depth-1] }
+
+func toWord(x *big.Int) *big.Int { return x.And(x, big.NewInt(0xffff)) }
+
+func opMul(m *Machine) {
+	left, right := toWord(m.pop()), m.top()
+	right.Mul(left.Abs(left), right)
+	toWord(right)
+}

@@ -222,3 +222,36 @@ func (m Mask) Overlaps(other Mask) bool {
 	m.InPlaceIntersection(other.BitSet) // want `Overlaps changes m`
 	return m.Any()
 }
+
+type Billing struct {
+	price, balance *big.Int
+	nodes          *roaring.Bitmap
+	send           func(*big.Int)
+}
+
+func (b *Billing) Charge(hours *big.Int) {
+	cost := b.price
+	cost.Mul(cost, hours) // want `Charge changes b.price`
+	b.balance.Sub(b.balance, cost)
+}
+
+func (b *Billing) OnUsage(hours *big.Int) {
+	b.send(b.price.Mul(b.price, hours)) // want `OnUsage changes b.price`
+}
+
+func (b *Billing) OnInflation(factor *big.Int) {
+	b.price.Mul(b.price, factor)
+	b.send(b.price)
+}
+
+func (b *Billing) OnPayment(amount *big.Int) { b.send(b.balance.Add(b.balance, amount)) }
+
+func (b *Billing) Allocate(allowed *roaring.Bitmap) uint32 {
+	candidates := b.nodes
+	candidates.And(allowed) // want `Allocate changes b.nodes`
+	return candidates.Minimum()
+}
+
+func NewChild(parent *Header) *Header {
+	return &Header{Number: parent.Number.Add(parent.Number, big.NewInt(1))} // want `NewChild changes parent.Number`
+}

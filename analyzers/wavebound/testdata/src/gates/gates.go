@@ -215,3 +215,22 @@ func (s *Numbered) Fill() {
 		s.seq++
 	}
 }
+
+type Crew struct {
+	workers, maxWorkers int
+	MaxBatchSize        func(tenant string) int
+}
+
+func (c *Crew) Hire(work func()) {
+	if c.workers <= c.maxWorkers { // want `admits one more than c.maxWorkers`
+		c.workers++
+		go work()
+	}
+}
+
+func (c *Crew) Gather(tenant string, in chan int) (batch []int) {
+	for i := 0; i <= c.MaxBatchSize(tenant); i++ { // want `admits one more than c.MaxBatchSize\(tenant\)`
+		batch = append(batch, <-in)
+	}
+	return batch
+}

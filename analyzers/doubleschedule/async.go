@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/outcome"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
 )
 
@@ -43,7 +44,7 @@ func (c *checker) checkLateMark(fn *syntax.Func, at, async inspector.Cursor, s *
 	for _, guard := range guards {
 		for _, implied := range c.index.Expand([]syntax.Condition{guard}) {
 			m, ok := c.markTested(implied)
-			if !ok || c.blamed[m.v] || s == nil && m.state == nil && !busyWords.In(m.v.Name()) || s != nil && !m.isPerTask && !busyWords.In(m.v.Name()) {
+			if !ok || c.blamed[m.v] || !mayGuardLaunch(m, s != nil) {
 				continue
 			}
 			inside := c.effects.Deep(async.Node())
@@ -65,6 +66,13 @@ func (c *checker) checkLateMark(fn *syntax.Func, at, async inspector.Cursor, s *
 				"%s is set only inside the goroutine that it should guard, so a call in the meantime starts the same task again", m.v.Name())
 		}
 	}
+}
+
+// mayGuardLaunch reports whether a mark is likely to be there to keep a task from starting twice.
+// A goroutine that schedules nothing needs the clearer name.
+func mayGuardLaunch(m mark, schedules bool) bool {
+	name := m.v.Name()
+	return m.state != nil || busyWords.In(name) || schedules && m.isPerTask && (!vetoWords.In(name) || outcome.DoneWords.In(name))
 }
 
 // isClaimedFirst reports whether fn, outside async, changes something that its guards or its scan read.

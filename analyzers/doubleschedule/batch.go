@@ -21,7 +21,7 @@ func (c *checker) checkBatch(s *send) {
 		return
 	}
 	batch := path.Last()
-	if c.blamed[batch] || c.mayFilter(s, c.effects.Deep(s.call), batch) {
+	if c.blamed[batch] || c.isOnLastRound(s, batch) || c.mayFilter(s, c.effects.Deep(s.call), batch) {
 		return
 	}
 	for _, at := range c.occasions(s.at) {
@@ -50,6 +50,21 @@ func (c *checker) checkBatch(s *send) {
 			}, "%s is not reset after it is sent, so the next send schedules the same tasks again", batch.Name())
 		}
 	}
+}
+
+// isOnLastRound reports whether a send waits for an index to reach the end of some other list.
+func (c *checker) isOnLastRound(s *send, batch *types.Var) bool {
+	return slices.ContainsFunc(c.index.Expand(syntax.Guards(s.at)), func(guard syntax.Condition) bool {
+		if _, op, _, _ := guard.Comparison(); op != token.EQL {
+			return false
+		}
+		for node := range ast.Preorder(guard.Expr) {
+			if call, ok := node.(*ast.CallExpr); ok && syntax.IsBuiltin(c.info, call, "len") && len(call.Args) == 1 && syntax.Variable(c.info, call.Args[0]) != batch {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // batchOf returns the list that a send hands over whole, or sends task by task, if its function adds to it.

@@ -11,7 +11,11 @@ import (
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
 )
 
-var cursorWords = syntax.NewLexicon("cursor next pos position head offset watermark frontier")
+var (
+	cursorWords = syntax.NewLexicon("cursor next pos position head watermark frontier")
+	// baseWords name a cursor if it starts at zero, and otherwise a fixed first index.
+	baseWords = syntax.NewLexicon("offset")
+)
 
 // checkCursor reports a cursor that picks the tasks of a send but never moves.
 func (c *checker) checkCursor(s *send) {
@@ -24,9 +28,9 @@ func (c *checker) checkCursor(s *send) {
 			return !w.Lost && !w.Initial && w.Kind != effect.Reset || w.Initial && sets(w)
 		})
 		advance, isAdvanced := c.advanceOfCopy(s, from.v)
-		isNamed := cursorWords.In(from.v.Name())
+		isNamed := cursorWords.In(from.v.Name()) || !isGiven && baseWords.In(from.v.Name())
 		switch {
-		case history.Open || c.advances(s, history):
+		case history.Open || c.advances(s, history) || c.isHolderReplaced(s, from):
 		case isAdvanced && (isNamed || !isGiven || advance.Var() == from.v && c.isSchedulerState(from)) && c.isStuck(s, from.v):
 			at, notes := from.node, append(s.notes(), syntax.Note(advance.Node, "only the copy is advanced"))
 			if advance.Var() == from.v {
@@ -47,7 +51,33 @@ func (c *checker) isSchedulerState(from source) bool {
 		path, isPath := syntax.PathOf(c.info, definition.Value)
 		return isPath && !definition.IsRange() && !path.Indexed && path.Root.Kind() != types.LocalVar
 	}
+	if _, isPointer := root.Type().Underlying().(*types.Pointer); root.Kind() == types.ParamVar {
+		return isPointer && !c.isOfEntryPoint(root)
+	}
 	return root.Kind() != types.LocalVar
+}
+
+func (c *checker) isOfEntryPoint(param *types.Var) bool {
+	uses := c.index.Uses(param)
+	fn := c.index.Enclosing(uses[0])
+	return fn == nil || len(c.index.Callers(fn)) == 0
+}
+
+// isHolderReplaced reports whether the struct that holds a source is overwritten as a whole.
+func (c *checker) isHolderReplaced(s *send, from source) bool {
+	for _, holder := range from.path.Fields[:max(0, slices.Index(from.path.Fields, from.v))] {
+		if slices.ContainsFunc(c.effects.History(holder).Writes, func(w effect.Write) bool {
+			return !w.Initial && !w.Lost && w.Kind != effect.Raise && !c.isSetup(w.Func)
+		}) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.effects.Reach(s.fn), func(fn *syntax.Func) bool {
+		return slices.ContainsFunc(c.effects.Own(fn), func(change effect.Change) bool {
+			_, isWhole := change.Target.(*ast.StarExpr)
+			return isWhole && len(change.Path.Fields) == 0 && syntax.TypeName(change.Var().Type()) == syntax.TypeName(from.path.Root.Type())
+		})
+	})
 }
 
 // isChangedOnCopy reports whether a send's own function changes a field of a copy.

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/outcome"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
 )
 
@@ -88,7 +89,9 @@ func (c *checker) isNeverSet(s *send, m mark) bool {
 	reach := c.effects.Reach(s.fn)
 	return !history.Open && !slices.ContainsFunc(history.Writes, func(w effect.Write) bool {
 		if m.state != nil {
-			return !w.Lost && !w.Initial && slices.Contains(reach, w.Func)
+			name, _ := outcome.ConstantName(c.info, w.Value)
+			endsAnother := vetoWords.In(name) && w.Func == s.fn && w.Node.Pos() < m.test.Pos()
+			return !w.Lost && !w.Initial && !endsAnother && slices.Contains(reach, w.Func)
 		}
 		return sets(w) && (w.Func == nil || !redoWords.In(w.Func.Name()) || slices.Contains(reach, w.Func))
 	})
@@ -103,6 +106,6 @@ func (c *checker) isOtherwiseGuarded(s *send, dead mark) bool {
 	changes := slices.DeleteFunc(c.effects.Deep(s.fn.Decl.Body), c.effects.IsLost)
 	return slices.ContainsFunc(changes, func(change effect.Change) bool {
 		return c.isSentMark(change, busyWords) && change.Var() != dead.v && c.isTestedIn(change.Var(), c.effects.Reach(s.fn)) ||
-			change.Kind == effect.Lower && slices.ContainsFunc(s.sources, func(from source) bool { return from.v == change.Var() })
+			change.Kind == effect.Lower && s.drawsOn(change.Var())
 	})
 }

@@ -33,7 +33,7 @@ func (c *checker) checkGuardNeverTested(s *send) {
 			if syntax.IsLocal(v) || !c.isSentMark(change, words) || !c.isPerTask(change) || c.isTestedIn(v, c.effects.Reach(s.fn)) {
 				continue
 			}
-			if c.mayFilter(s, changes, v) || c.isClearedIn(v, s.fn) || !c.runsAgain(s.at) || !isFiltered && !c.isEventDriven(s, scan) {
+			if s.drawsOn(v) || c.mayFilter(s, changes, v) || c.isClearedIn(v, s.fn) || !c.runsAgain(s.at) || !isFiltered && !c.isEventDriven(s, scan) {
 				continue
 			}
 			notes := append(s.notes(), syntax.Note(scan.Node(), "the scan starts from the beginning each time"))

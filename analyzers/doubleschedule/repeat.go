@@ -73,11 +73,27 @@ func (c *checker) isInEventLoop(at inspector.Cursor) bool {
 			if _, isChannel := syntax.Underlying(c.info, ranged.X).(*types.Chan); isChannel {
 				return true
 			}
-		} else if loop.Node().(*ast.ForStmt).Post == nil {
+		} else if loop.Node().(*ast.ForStmt).Post == nil && pausesIn(loop.Node()) {
 			return true
 		}
 	}
 	return false
+}
+
+var pauses = syntax.NewLexicon("sleep wait await")
+
+// pausesIn reports whether a node receives from a channel, sleeps or waits.
+func pausesIn(root ast.Node) bool {
+	found := false
+	syntax.Walk(root, func(node ast.Node) {
+		switch node := node.(type) {
+		case *ast.UnaryExpr:
+			found = found || node.Op == token.ARROW
+		case *ast.CallExpr:
+			found = found || syntax.CalledName(node) != nil && pauses.In(syntax.CalledName(node).Name)
+		}
+	})
+	return found
 }
 
 // isLatched reports whether a node is behind a sync.Once, or behind a flag that its function then sets.

@@ -46,6 +46,11 @@ func (s *send) guards() []syntax.Condition {
 	return guards
 }
 
+// drawsOn reports whether the tasks are computed from a variable.
+func (s *send) drawsOn(v *types.Var) bool {
+	return slices.ContainsFunc(s.sources, func(from source) bool { return from.v == v })
+}
+
 // notes points at the call and at the other picks.
 func (s *send) notes() []analysis.RelatedInformation {
 	notes := []analysis.RelatedInformation{syntax.Note(s.call, "the tasks are scheduled here")}

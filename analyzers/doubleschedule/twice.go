@@ -151,33 +151,23 @@ func (c *checker) isShortCircuited(at inspector.Cursor) bool {
 	return false
 }
 
+// altersTask reports whether any change may be to the task or the receiver of a delivery.
 func (c *checker) altersTask(d delivery, changes []effect.Change) bool {
 	return slices.ContainsFunc(changes, func(change effect.Change) bool {
-		target, _ := c.calls.TermOf(change.Target)
 		return slices.ContainsFunc(append([]schedule.Term{d.To}, d.Tasks...), func(term schedule.Term) bool {
-			if !slices.Contains(term.Vars, change.Path.Root) {
-				// A helper's change to a field of the same name may be to the task's.
-				return change.Var().IsField() && slices.Contains(strings.Split(term.Text, "."), change.Var().Name())
+			if !change.Var().IsField() {
+				return slices.Contains(term.Vars, change.Var())
 			}
-			return len(change.Path.Fields) == 0 || strings.HasPrefix(term.Text, target.Text) || strings.HasPrefix(target.Text, term.Text)
+			// Fields are matched by name, since a helper reaches them through its own variables.
+			names := strings.FieldsFunc(term.Text, func(r rune) bool { return strings.ContainsRune(".[]()", r) })
+			return slices.Contains(names, change.Var().Name()) || strings.HasPrefix(change.Path.String(), term.Text+".")
 		})
 	})
 }
 
-var pauses = syntax.NewLexicon("sleep wait await")
-
 // intervenes reports whether a step waits, or does something with the task or its receiver.
 func (c *checker) intervenes(step ast.Node, d delivery, terms effect.Vars) bool {
-	found := false
-	syntax.Walk(step, func(node ast.Node) {
-		if receive, ok := node.(*ast.UnaryExpr); ok && receive.Op == token.ARROW {
-			found = true
-		}
-	})
-	return found || slices.ContainsFunc(effect.Calls(c.info, step), func(call *ast.CallExpr) bool {
-		if name := syntax.CalledName(call); name != nil && pauses.In(name.Name) {
-			return true
-		}
+	return pausesIn(step) || slices.ContainsFunc(effect.Calls(c.info, step), func(call *ast.CallExpr) bool {
 		if to, ok := c.calls.TermOf(syntax.Receiver(c.info, call)); ok && to.Same(d.To) {
 			return true
 		}

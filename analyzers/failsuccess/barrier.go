@@ -46,7 +46,7 @@ func (c *checker) findBarriers() map[*types.Var]barrier {
 			for _, test := range c.allFinishedTests(site) {
 				for v := range c.effects.Reads(test) {
 					countDown, opens := c.direction(v, test)
-					if _, known := barriers[v]; !known && opens && (doneWords.In(v.Name()) || c.releasesMany(site)) {
+					if _, known := barriers[v]; !known && opens && (doneWords.In(v.Name()) || c.releasesMany(site) && !c.retakes(site, test, v)) {
 						barriers[v] = barrier{test, site.Node(), countDown}
 					}
 				}
@@ -179,6 +179,14 @@ func (c *checker) exitsOfScan(at inspector.Cursor) []ast.Node {
 		}
 	}
 	return nil
+}
+
+// retakes reports whether a loop tests a count before each send and raises it again, as one does a slot.
+func (c *checker) retakes(site inspector.Cursor, test ast.Node, count *types.Var) bool {
+	loop, ok := syntax.Loop(site)
+	return ok && syntax.Contains(loop.Node(), test) && slices.ContainsFunc(c.effects.Deep(loop.Node()), func(change effect.Change) bool {
+		return change.Var() == count && change.Kind == effect.Raise
+	})
 }
 
 // releasesMany tells a wave from the single task that takes a free slot.

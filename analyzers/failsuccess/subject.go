@@ -35,6 +35,7 @@ type subject struct {
 
 var (
 	resultTypes = syntax.NewLexicon("result outcome report event completion completed finished done response reply update exit attempt ack msg message")
+	vagueTypes  = syntax.NewLexicon("event response reply update msg message")
 	hookWords   = syntax.NewLexicon("on handle task job")
 	endWords    = syntax.NewLexicon("done finish finished complete completed completion end ended exit exited result outcome report stopped terminated record handle on after")
 	workVerbs   = syntax.NewLexicon("run execute exec do process upload download send deliver apply handle perform invoke attempt deploy build sync migrate import export work")
@@ -56,7 +57,7 @@ func (c *checker) subjects(b *body) []subject {
 		isParam := slices.Contains(slices.Collect(b.params.Variables()), o.Root)
 		if isParam && !c.isVettedByCallers(b, o) {
 			subjects = append(subjects, subject{Outcome: o, role: c.roleOfPart(o)})
-		} else if !isParam && o.Root.Kind() != types.ResultVar && (o.Root.Pos() < b.block.Pos() || o.Root.Kind() == types.RecvVar) {
+		} else if !isParam && (o.Root.Pos() < b.at.Node().Pos() || o.Root.Kind() == types.RecvVar) {
 			subjects = append(subjects, subject{Outcome: o})
 		}
 		for _, definition := range c.index.Definitions(o.Root) {
@@ -141,9 +142,15 @@ func (c *checker) isResult(v *types.Var) bool {
 	return name != nil && resultTypes.Ends(name.Name())
 }
 
-// isCompletionHook reports whether a function is named like OnTaskCompleted.
-func isCompletionHook(name string) bool {
-	return hookWords.Starts(name) && outcome.DoneWords.Ends(name)
+// tellsOfAnEnd reports whether a variable is a task's result, by its type's name or, for a
+// parameter of something as vague as an Event, by its function's.
+func (c *checker) tellsOfAnEnd(b *body, v *types.Var) bool {
+	name := syntax.TypeName(v.Type())
+	if name == nil {
+		return false
+	}
+	isCompletionHook := v.Kind() == types.ParamVar && hookWords.Starts(b.name) && outcome.DoneWords.Ends(b.name)
+	return isCompletionHook || c.isResult(v) && (!vagueTypes[strings.ToLower(name.Name())] || endWords.In(b.name) || v.Kind() == types.LocalVar)
 }
 
 // unmentioned returns the outcomes that a body is given, whether or not it looks at them.
@@ -170,7 +177,7 @@ func (c *checker) unmentioned(b *body) []outcome.Outcome {
 		}
 	})
 	for _, v := range given {
-		if !c.isResult(v) && (v.Kind() != types.ParamVar || !isCompletionHook(b.name) || syntax.TypeName(v.Type()) == nil) {
+		if !c.tellsOfAnEnd(b, v) {
 			continue
 		}
 		record, ok := syntax.TypeName(v.Type()).Type().Underlying().(*types.Struct)

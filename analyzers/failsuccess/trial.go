@@ -173,6 +173,9 @@ func (t *trial) branch(r record, p progress, taken syntax.Condition) (progress, 
 		p.blind = true
 		return p, p.standing && !t.mayBeUndone(r)
 	}
+	if p.known && !p.standing && r.kind == succeeded && t.triesAgain(taken.Expr) {
+		return p, false
+	}
 	if other, ok := t.otherSuccess(taken); ok && !p.standing {
 		if p.known && !reaches(t.onSuccess, taken.Expr) {
 			return p, false // a second attempt made the failure good
@@ -180,6 +183,16 @@ func (t *trial) branch(r record, p progress, taken syntax.Condition) (progress, 
 		p.vouched = p.vouched || t.subject.role != reported && !t.isPreliminary(other) || other.Root.Kind() == types.ParamVar || other.Root == t.subject.Root
 	}
 	return p, true
+}
+
+var repairVerbs = syntax.NewLexicon("try retry fallback recover repair")
+
+// triesAgain reports whether a condition that only a failure reaches makes an attempt of its own.
+func (t *trial) triesAgain(test ast.Expr) bool {
+	return !reaches(t.onSuccess, test) && slices.ContainsFunc(effect.Calls(t.info, test), func(call *ast.CallExpr) bool {
+		name := syntax.CalledName(call)
+		return syntax.IsError(t.info.TypeOf(call)) || name != nil && (workVerbs.Starts(name.Name) || repairVerbs.Starts(name.Name))
+	})
 }
 
 var preliminaryVerbs = syntax.NewLexicon("prepare validate check open load read parse decode unmarshal get fetch lookup find stat new connect dial acquire resolve")

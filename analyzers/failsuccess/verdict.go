@@ -169,8 +169,13 @@ func (t *trial) isComparedWithTotal(r record) bool {
 	for _, use := range t.index.Uses(r.change.Var()) {
 		for at := range use.Enclosing((*ast.BinaryExpr)(nil)) {
 			test := at.Node().(*ast.BinaryExpr)
-			if test.Op == token.EQL || test.Op == token.GEQ || test.Op == token.LSS || test.Op == token.GTR && r.change.Kind == effect.Lower {
-				return !t.isRaisedByRetry(test)
+			other := test.Y
+			if syntax.Contains(other, use.Node()) {
+				other = test.X
+			}
+			isTotal := syntax.IsZero(t.info, other) == (r.change.Kind == effect.Lower) && !isSum(other) && !t.reads(other, outcome.FailureWords)
+			if test.Op.Precedence() == token.EQL.Precedence() && isTotal && !t.isRaisedByRetry(test) {
+				return true
 			}
 			break
 		}

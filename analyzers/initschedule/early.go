@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -117,8 +118,32 @@ func (e *earlySearch) isGated(site inspector.Cursor, caller *ast.CallExpr) bool 
 			return true
 		}
 	}
-	return slices.ContainsFunc(e.index.Expand(syntax.Guards(site)), func(guard syntax.Condition) bool {
+	return e.hangsOnStart(site) || slices.ContainsFunc(e.index.Expand(syntax.Guards(site)), func(guard syntax.Condition) bool {
 		return e.isSetAtStart(guard) || e.isClearedAtStart(guard) || e.isRuledOut(guard, caller)
+	})
+}
+
+// hangsOnStart reports whether the guards or loops around a site read a field that only the start
+// hook fills, other than to check that it is still unset.
+func (e *earlySearch) hangsOnStart(site inspector.Cursor) bool {
+	hook := e.index.Func(e.hook)
+	if hook == nil {
+		return false
+	}
+	reads := effect.Vars{}
+	for _, guard := range syntax.Guards(site) {
+		if e.mustBeNonZero(syntax.Condition{Expr: guard.Expr, Holds: !guard.Holds}) == nil {
+			maps.Copy(reads, e.effects.Reads(guard.Expr))
+		}
+	}
+	for loop := range site.Enclosing((*ast.RangeStmt)(nil)) {
+		maps.Copy(reads, e.effects.Reads(loop.Node().(*ast.RangeStmt).X))
+	}
+	for _, change := range e.effects.Deep(e.setup.fn.Decl.Body) {
+		delete(reads, change.Var())
+	}
+	return slices.ContainsFunc(e.effects.Deep(hook.Decl.Body), func(change effect.Change) bool {
+		return reads[change.Var()] && change.Var().IsField() && (change.Kind == effect.Raise || change.Kind == effect.Assign)
 	})
 }
 

@@ -74,7 +74,7 @@ func (c *checker) isFresh(local *types.Var) bool {
 	return len(definitions) > 0 && local.Kind() != types.ParamVar && local.Kind() != types.RecvVar
 }
 
-var starters = syntax.NewLexicon("start run launch spawn schedule submit dispatch enqueue serve go begin")
+var starters = syntax.NewLexicon("start started running run launch spawn schedule submit dispatch enqueue serve go begin")
 
 // startHook returns the method that starts what a setup builds, unless the setup is that start.
 func (c *checker) startHook(s setup) *types.Func {

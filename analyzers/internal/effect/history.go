@@ -161,8 +161,8 @@ func (s *Summaries) classify(history *History, use inspector.Cursor, depth int) 
 	user := value.Parent()
 	kind, position := value.ParentEdge()
 	if kind == edge.SelectorExpr_X {
-		if isPart || syntax.Variable(info, user.Node().(ast.Expr)) != nil {
-			return // it concerns an element's or a field's own state
+		if syntax.Variable(info, user.Node().(ast.Expr)) != nil {
+			return // a field has its own history
 		}
 		user = user.Parent()
 	}
@@ -174,11 +174,16 @@ func (s *Summaries) classify(history *History, use inspector.Cursor, depth int) 
 		}
 	}
 	_, isAddress := expr.(*ast.UnaryExpr)
-	if _, isBasic := syntax.Underlying(info, expr).(*types.Basic); isBasic || isPart && !isAddress {
+	t := syntax.Underlying(info, expr)
+	if _, isBasic := t.(*types.Basic); isBasic || isPart && !isAddress && !isSet(t) {
 		return
 	}
 	switch kind {
-	case edge.RangeStmt_X, edge.BinaryExpr_X, edge.BinaryExpr_Y:
+	case edge.BinaryExpr_X, edge.BinaryExpr_Y:
+	case edge.RangeStmt_X:
+		if member := syntax.Variable(info, user.Node().(*ast.RangeStmt).Value); member != nil && isSet(member.Type().Underlying()) {
+			s.followAlias(history, member, false, depth)
+		}
 	case edge.SelectorExpr_X:
 		history.Open = history.Open || !s.onlyReads(value.Parent().Node().(*ast.SelectorExpr).Sel)
 	case edge.AssignStmt_Rhs:
@@ -194,6 +199,15 @@ func (s *Summaries) classify(history *History, use inspector.Cursor, depth int) 
 	default:
 		history.Open = true
 	}
+}
+
+// isSet tells an element that is itself a set of marks from one that is a task.
+func isSet(t types.Type) bool {
+	if list, ok := t.(*types.Slice); ok {
+		return syntax.IsBasic(list.Elem(), types.IsBoolean)
+	}
+	_, isMap := t.(*types.Map)
+	return isMap
 }
 
 // outermost widens a name to the expression that still denotes it, or an element of it.

@@ -110,7 +110,7 @@ var (
 	pendingWords = syntax.NewLexicon("running pending waiting queued new scheduled started active progress created")
 	// notOutcomes mark names such as allowFailure and wantErr, which are policy or history.
 	notOutcomes = syntax.NewLexicon(`allow allowed ignore on want expect expected should must can require required
-		if only skip keep retry fast stop continue last prev previous old from was any all no not non log`)
+		if only skip keep retry fast stop continue last prev previous old from was any all no not non log level default target desired threshold`)
 )
 
 // Cases returns the values of something of the given name and type, if it is an outcome.

@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
@@ -142,7 +141,7 @@ func (c *Calls) TermOf(expr ast.Expr) (Term, bool) {
 	info := c.index.Info
 	expr = syntax.Unconvert(info, expr)
 	if value := info.Types[expr].Value; value != nil {
-		return Term{Text: strconv.Quote(value.ExactString())}, true
+		return Term{Text: value.ExactString()}, true
 	}
 	switch e := expr.(type) {
 	case *ast.Ident:

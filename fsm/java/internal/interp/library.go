@@ -183,16 +183,24 @@ func (in *Interpreter) allOf(kind collectionKind, enum Value) Value {
 	case !ok:
 		return unknown
 	case !name.Class.IsEnum():
-		return &Unknown{Reason: "the source of the enum " + name.Class.Simple + " was not found"}
+		return withoutSource(name.Class)
 	}
-	var constants []Value
-	for _, constant := range name.Class.Decl.Constants {
-		constants = append(constants, in.constant(name.Class, constant.Name))
+	return in.constantsOf(kind, name.Class, 0, len(name.Class.Decl.Constants))
+}
+
+func withoutSource(enum *symbols.Class) Value {
+	return &Unknown{Reason: "the source of the enum " + enum.Simple + " was not found"}
+}
+
+func (in *Interpreter) constantsOf(kind collectionKind, enum *symbols.Class, from, to int) Value {
+	in.spend((to - from) / 4)
+	constants := make([]Value, 0, to-from)
+	for _, constant := range enum.Decl.Constants[from:to] {
+		constants = append(constants, in.constant(enum, constant.Name))
 	}
-	in.spend(len(constants) / 4)
-	all := newCollection(list, constants)
-	all.kind = kind
-	return all
+	collection := newCollection(list, constants) // they are distinct already
+	collection.kind = kind
+	return collection
 }
 
 func (in *Interpreter) complementOf(arguments []Value) Value {
@@ -223,11 +231,10 @@ func (in *Interpreter) rangeOf(arguments []Value) Value {
 	if !fromKnown || !toKnown || from.Enum != to.Enum || ordinalOf(from) > ordinalOf(to) {
 		return unknown
 	}
-	all := in.allOf(enumSet, ClassName{from.Enum})
-	if all, ok := all.(*Collection); ok {
-		return newCollection(enumSet, all.held().values[ordinalOf(from):ordinalOf(to)+1])
+	if !from.Enum.IsEnum() {
+		return withoutSource(from.Enum)
 	}
-	return all
+	return in.constantsOf(enumSet, from.Enum, ordinalOf(from), ordinalOf(to)+1)
 }
 
 // newLibraryObject returns nil for a class that is no collection of the platform.

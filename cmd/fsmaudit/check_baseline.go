@@ -11,6 +11,7 @@ import (
 
 	"github.com/fsmaudit/fsmaudit/internal/baseline"
 	"github.com/fsmaudit/fsmaudit/internal/config"
+	"github.com/fsmaudit/fsmaudit/internal/plural"
 	"github.com/fsmaudit/fsmaudit/internal/scan"
 	"github.com/fsmaudit/fsmaudit/internal/upward"
 )
@@ -82,6 +83,6 @@ func (f *baselineFlags) apply(command *cobra.Command, accepted *baseline.Baselin
 	if err != nil {
 		name = accepted.Path
 	}
-	warn(command, fmt.Sprintf("%s holds %s: %d added, %d dropped", name, counted(len(accepted.Entries), "finding"), len(accepted.Entries)-len(comparison.Kept), len(comparison.Stale)))
+	warn(command, fmt.Sprintf("%s holds %s: %d added, %d dropped", name, plural.Of(len(accepted.Entries), "finding"), len(accepted.Entries)-len(comparison.Kept), len(comparison.Stale)))
 	return comparison.New, nil
 }

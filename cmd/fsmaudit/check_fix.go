@@ -10,6 +10,7 @@ import (
 
 	"github.com/fsmaudit/fsmaudit/internal/atomicfile"
 	"github.com/fsmaudit/fsmaudit/internal/fix"
+	"github.com/fsmaudit/fsmaudit/internal/plural"
 	"github.com/fsmaudit/fsmaudit/internal/scan"
 )
 
@@ -25,7 +26,7 @@ func applyFixes(command *cobra.Command, findings []scan.Finding) ([]scan.Finding
 		}
 	}
 	if len(changes) > 0 {
-		warn(command, fmt.Sprintf("fixed %d of %s", len(findings)-len(left), counted(len(findings), "finding")))
+		warn(command, fmt.Sprintf("fixed %d of %s", len(findings)-len(left), plural.Of(len(findings), "finding")))
 	}
 	return left, nil
 }
@@ -37,7 +38,7 @@ func previewFixes(command *cobra.Command, output *outputFlags, dir string, findi
 		return err
 	}
 	if len(left) > 0 {
-		warn(command, fmt.Sprintf("no certain repair for %s; check without --diff lists them", counted(len(left), "finding")))
+		warn(command, fmt.Sprintf("no certain repair for %s; check without --diff lists them", plural.Of(len(left), "finding")))
 	}
 	return output.write(command, func(w io.Writer) error {
 		for _, change := range changes {

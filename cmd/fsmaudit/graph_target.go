@@ -16,6 +16,7 @@ import (
 
 	"github.com/fsmaudit/fsmaudit/fsm/diagram"
 	"github.com/fsmaudit/fsmaudit/internal/atomicfile"
+	"github.com/fsmaudit/fsmaudit/internal/plural"
 	"github.com/fsmaudit/fsmaudit/internal/render"
 	"github.com/fsmaudit/fsmaudit/internal/termtext"
 	"github.com/fsmaudit/fsmaudit/internal/textfile"
@@ -102,7 +103,7 @@ func (t *graphTarget) deliver(command *cobra.Command, drawings []drawing, areAll
 			warn(command, line)
 		}
 		if written := len(files) - len(failures); t.isFolder && written > 0 {
-			warn(command, fmt.Sprintf("wrote %s to %s", counted(written, "diagram"), t.output.path))
+			warn(command, fmt.Sprintf("wrote %s to %s", plural.Of(written, "diagram"), t.output.path))
 		}
 	} else if len(stale) > 0 {
 		for _, line := range stale {
@@ -214,11 +215,4 @@ func (t *graphTarget) orphans(files []graphFile) []string {
 		})...)
 	}
 	return orphans
-}
-
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
 }

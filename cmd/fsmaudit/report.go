@@ -15,6 +15,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/fsm"
 	"github.com/fsmaudit/fsmaudit/fsm/audit"
 	"github.com/fsmaudit/fsmaudit/fsm/diagram"
+	"github.com/fsmaudit/fsmaudit/internal/plural"
 	"github.com/fsmaudit/fsmaudit/internal/render"
 	"github.com/fsmaudit/fsmaudit/internal/scan"
 	"github.com/fsmaudit/fsmaudit/internal/textfile"
@@ -101,7 +102,7 @@ func (c *reportCommand) write(command *cobra.Command, result *scan.Result, page 
 		return err
 	}
 	if !c.output.toStdout() {
-		warn(command, fmt.Sprintf("wrote %s: %s, %s", c.output.path, counted(len(document.Machines), "machine"), counted(len(document.Findings), "finding")))
+		warn(command, fmt.Sprintf("wrote %s: %s, %s", c.output.path, plural.Of(len(document.Machines), "machine"), plural.Of(len(document.Findings), "finding")))
 	}
 	if failure != nil {
 		return failure

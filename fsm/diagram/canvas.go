@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fsmaudit/fsmaudit/fsm"
+	"github.com/fsmaudit/fsmaudit/internal/plural"
 )
 
 // A canvas is the picture of a subject in the making, with what all views of a machine share.
@@ -133,7 +134,7 @@ func (c *canvas) finish(viewSigns ...legendEntry) *picture {
 	if s.shown != nil {
 		states = len(s.shown)
 	}
-	c.subtitle = fmt.Sprintf("%s, %s in %s", plural(states, "state"), plural(len(edges), "edge"), plural(len(c.arrows), "arrow"))
+	c.subtitle = fmt.Sprintf("%s, %s in %s", plural.Of(states, "state"), plural.Of(len(edges), "edge"), plural.Of(len(c.arrows), "arrow"))
 
 	if slices.ContainsFunc(c.boxes, isInitial) {
 		c.explain("●→", plainInk, "initial state")
@@ -162,7 +163,7 @@ func (c *canvas) finish(viewSigns ...legendEntry) *picture {
 	c.explainPrefix(s.stateNames, "state")
 	c.explainPrefix(s.eventNames, "event")
 	if count := len(s.machine.Unresolved); count > 0 {
-		c.explain("incomplete", defectInk, plural(count, "part")+" of the source could not be resolved")
+		c.explain("incomplete", defectInk, plural.Of(count, "part")+" of the source could not be resolved")
 	}
 	c.legend = append(c.legend, s.legend...)
 	return c.picture

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/fsmaudit/fsmaudit/fsm"
-	"github.com/fsmaudit/fsmaudit/fsm/audit"
 )
 
 var (
@@ -26,7 +25,7 @@ func Changes(before, after *fsm.Machine, changed []fsm.Transition) *Diagram {
 
 	s := newSubject(union(newest, before, current), newest.Name)
 	s.untagged, s.arrowPerTag = quietInk, true
-	s.final = setOf(audit.Finals(newest))
+	s.final = finalStates(newest)
 	used := map[span]bool{}
 	for i := range s.edges {
 		e := &s.edges[i]
@@ -47,7 +46,9 @@ func Changes(before, after *fsm.Machine, changed []fsm.Transition) *Diagram {
 			s.legend = append(s.legend, entry)
 		}
 	}
-	return &Diagram{[]*picture{overview(s)}}
+	p := overview(s)
+	p.subtitle += ", before and after together"
+	return &Diagram{[]*picture{p}}
 }
 
 func changeTag(before, after bool) span {

@@ -45,6 +45,10 @@ func TestTheOnlyWayOnIsNotFolded(t *testing.T) {
 	wantAmong(t, d, "B -> F: clean", "E -> F: clean")
 }
 
+func TestAStateThatAResetLeavesIsNotFinal(t *testing.T) {
+	wantAmong(t, draw(t, table("Follower vote Candidate", "Candidate win Leader", "* reset Follower"), diagram.Options{}), "Leader")
+}
+
 func TestCharactersShareARow(t *testing.T) {
 	wantAmong(t, draw(t, table("A 'a' B", "A 'b' B", "A other B"), diagram.Options{}), "A -> B ◉: 'a', 'b'; other")
 }
@@ -139,7 +143,7 @@ func TestChanges(t *testing.T) {
 	after := table("A go B Two", "A new B", "B end D", "B wait E", "D late .", "D later .")
 	wantExactly(t, diagram.Changes(before, after, []fsm.Transition{{From: "A", Event: "go", To: "B"}}),
 		"A", "B", "− C", "D ◉: + ignores later; ignores 1 more", "+ E ◉",
-		"A -> B: ~ go", "A -> B: + new", "A -> − C: − old", "B -> D ◉: end", "B -> + E ◉: + wait")
+		"A -> B: Δ go", "A -> B: + new", "A -> − C: − old", "B -> D ◉: end", "B -> + E ◉: + wait")
 	wantAmong(t, diagram.Changes(nil, after, nil), "+ A -> + B: + go; + new")
 	wantAmong(t, diagram.Changes(before, nil, nil), "− A -> − B: − go")
 

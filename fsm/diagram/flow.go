@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fsmaudit/fsmaudit/fsm/audit"
+	"github.com/fsmaudit/fsmaudit/internal/plural"
 )
 
 // FlowOptions cut the flow down. The zero value keeps all of it.
@@ -50,7 +51,7 @@ func Flow(reports []*audit.Report, options FlowOptions) (*Diagram, error) {
 	for _, key := range routes.keys {
 		p.addFlow(boxOf[key.from], boxOf[key.to], routes.values[key])
 	}
-	p.subtitle = plural(len(p.boxes), "machine") + ", " + plural(len(distinct(links, eventOf)), "event")
+	p.subtitle = plural.Of(len(p.boxes), "machine") + ", " + plural.Of(len(distinct(links, eventOf)), "event")
 	p.explain("→", plainInk, "events that the handlers of one machine send to another")
 	if slices.ContainsFunc(routes.keys, func(key route) bool { return key.from == key.to }) {
 		p.explain(loopSign, plainInk, "sent by a machine to itself, or to another of its kind")
@@ -63,7 +64,7 @@ func Flow(reports []*audit.Report, options FlowOptions) (*Diagram, error) {
 func eventOf(link audit.Link) string { return cmp.Or(link.Event, link.Carrier) }
 
 func flowBox(report *audit.Report, focused bool) *box {
-	size := fmt.Sprintf("%s, %s", plural(len(report.States), "state"), plural(len(report.Events), "event"))
+	size := fmt.Sprintf("%s, %s", plural.Of(len(report.States), "state"), plural.Of(len(report.Events), "event"))
 	return &box{
 		Part:    Part{Title: report.ID},
 		kind:    machineBox,

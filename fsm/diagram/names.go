@@ -1,7 +1,6 @@
 package diagram
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -165,11 +164,4 @@ func printable(text string, longest int) string {
 
 func isASCIIAlphanumeric(char rune) bool {
 	return char < utf8.RuneSelf && (unicode.IsLetter(char) || unicode.IsDigit(char))
-}
-
-func plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
 }

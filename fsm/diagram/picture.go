@@ -82,7 +82,7 @@ const (
 	defectSign  = "⚠"
 	addedSign   = "+"
 	removedSign = "−"
-	changedSign = "~"
+	changedSign = "Δ" // "~" is too like "−"
 	hubSign     = "colour"
 	finalSign   = "double border"
 )

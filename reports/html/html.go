@@ -6,13 +6,13 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
-	"fmt"
 	"html/template"
 	"io"
 	"io/fs"
 	"strings"
 
 	"github.com/fsmaudit/fsmaudit/fsm/diagram"
+	"github.com/fsmaudit/fsmaudit/internal/plural"
 	"github.com/fsmaudit/fsmaudit/reports"
 )
 
@@ -38,7 +38,7 @@ func Write(ctx context.Context, w io.Writer, doc reports.Document, options Optio
 	if err != nil {
 		return err
 	}
-	templates, err := template.New("").Funcs(template.FuncMap{"plural": plural}).ParseFS(assets, "assets/*.html")
+	templates, err := template.New("").Funcs(template.FuncMap{"plural": plural.Of}).ParseFS(assets, "assets/*.html")
 	if err != nil {
 		return err
 	}
@@ -72,11 +72,4 @@ func joinAssets(pattern string) (string, error) {
 	}
 	// A browser hashes the script after this same change, which matters in a checkout on Windows.
 	return strings.ReplaceAll(joined.String(), "\r\n", "\n"), nil
-}
-
-func plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
 }

@@ -71,7 +71,7 @@ func (in *Interp) Function(v Value) *Func {
 }
 
 func (in *Interp) call(node *ir.Node) Value {
-	if target := node.Kids[0]; target.Op == ir.Select && target.Type.Kind == ir.Missing || target.Op == ir.Method {
+	if target := node.Kids[0]; target.Op == ir.Select && !target.IsField || target.Op == ir.Method {
 		receiver := in.eval(target.Kids[0])
 		return in.callMethod(node, receiver, in.arguments(node))
 	}

@@ -203,6 +203,13 @@ func (in *Interp) lookup(node *ir.Node, collection, key Value) (value, found Val
 	if choice, ok := key.(*Choice); ok {
 		return in.each(choice, func(option Value) Value { value, _ := in.lookup(node, collection, option); return value }), unknown()
 	}
+	if entries, ok := collection.(*Map); ok && in.now > 0 && Atom(key) == nil && entries.Open == nil && len(entries.keys) > 0 {
+		var options []Option // a selector that looks its target up may return any of them
+		for _, value := range entries.Entries {
+			options = append(options, Option{Value: value})
+		}
+		return in.merge(options), unknown()
+	}
 	switch collection := deref(collection).(type) {
 	case Nil:
 		return in.zero(node, node.Type), boolean(false)

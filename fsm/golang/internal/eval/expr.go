@@ -238,14 +238,14 @@ func (in *Interp) field(node *ir.Node, owner Value) Value {
 			return symbol(in.span(node), node.Name, owner.Key+"."+node.Name, node.Type.Name)
 		}
 	}
-	if node.Type.Kind == ir.Missing {
+	if !node.IsField {
 		return in.method(node, owner)
 	}
 	return in.unknown(in.span(node), "the field "+node.Name)
 }
 
 func (in *Interp) fieldOfStruct(node *ir.Node, owner *Struct) Value {
-	if in.isStale(owner.born) && !owner.isRow && node.Type.Kind != ir.Missing && mayChange(node.Name, owner.Field(node.Name)) {
+	if in.isStale(owner.born) && !owner.isRow && node.IsField && mayChange(node.Name, owner.Field(node.Name)) {
 		return in.unknownField(node, nil)
 	}
 	switch value := owner.Field(node.Name).(type) {
@@ -260,10 +260,10 @@ func (in *Interp) fieldOfStruct(node *ir.Node, owner *Struct) Value {
 	default:
 		return value
 	}
-	if node.Type.Kind == ir.Missing && in.program.Definition(owner.Type+"."+node.Name) != nil {
+	if !node.IsField && in.program.Definition(owner.Type+"."+node.Name) != nil {
 		return in.method(node, owner)
 	}
-	if owner.escaped || node.Type.Kind == ir.Missing {
+	if owner.escaped || !node.IsField {
 		value := in.unknownField(node, nil)
 		if node.Type.Kind == ir.Pointer || node.Type.Kind == ir.Missing {
 			owner.cell(node.Name, absent).value = value // keeps its identity

@@ -27,6 +27,8 @@ func (in *Interp) standard(call *Call, function *Func) Value {
 			items = append(items, in.spread(call.Node, arg)...)
 		}
 		return in.NewList(call.Span, items...)
+	case "github.com/samber/lo.Map":
+		return in.mapped(call)
 	case "slices.Contains":
 		return in.contains(call)
 	case "maps.Clone", "maps.Copy", "maps.Keys", "maps.Values":
@@ -40,6 +42,18 @@ func (in *Interp) standard(call *Call, function *Func) Value {
 		}
 	}
 	return nil
+}
+
+func (in *Interp) mapped(call *Call) Value {
+	list, function := in.listOf(call.Node, call.Args[0]), call.Args[len(call.Args)-1]
+	if list.uncertain {
+		return nil
+	}
+	items := make([]Value, len(list.items))
+	for i, item := range list.items {
+		items[i] = in.apply(call.Node, function, []Value{item.value, in.integer(call.Span, int64(i), "")})
+	}
+	return in.NewList(call.Span, items...)
 }
 
 func (in *Interp) contains(call *Call) Value {

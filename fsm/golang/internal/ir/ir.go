@@ -78,16 +78,17 @@ const (
 
 // A Node is an expression or a statement.
 type Node struct {
-	Op     Op
-	Spread bool // a call's last argument has "..."
-	Type   Type
-	Name   string
-	Ref    string
-	Text   string
-	Int    int64
-	Kids   []*Node
-	Fields []string
-	Func   *Definition
+	Op      Op
+	Spread  bool // a call's last argument has "..."
+	IsField bool // a Select is known to be of a field, though its type may be missing
+	Type    Type
+	Name    string
+	Ref     string
+	Text    string
+	Int     int64
+	Kids    []*Node
+	Fields  []string
+	Func    *Definition
 
 	Line, Column, EndLine int32
 

@@ -230,7 +230,7 @@ func (l *lowering) selector(selector *ast.SelectorExpr) *ir.Node {
 		field := fields.Field(i)
 		operand = l.node(ir.Select, selector, operand)
 		operand.Name, operand.Type, operand.Ref = field.Name(), TypeOf(field.Type()), l.fieldKey(field, owner)
-		owner = field.Type()
+		operand.IsField, owner = true, field.Type()
 	}
 	if method, ok := selection.Obj().(*types.Func); ok {
 		return l.method(selector, method, operand, owner)

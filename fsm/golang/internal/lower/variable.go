@@ -188,8 +188,11 @@ func (p *Program) defineField(key string, field *types.Var) *ir.Definition {
 	}
 	definition := p.Expression(writes[0].Value)
 	definition.Key, definition.Name = key, field.Name()
-	if isEmpty(definition.Body) {
-		return nil // it is filled somewhere that the index does not show
+	usesLocals := false
+	definition.Body.Walk(func(node *ir.Node) { usesLocals = usesLocals || node.Op == ir.Unknown })
+	// An empty value is filled somewhere that the index does not show.
+	if isEmpty(definition.Body) || usesLocals && !(definition.Body.Op == ir.Call && definition.Body.Text != "") {
+		return nil
 	}
 	return definition
 }

@@ -21,6 +21,7 @@ const (
 var (
 	senders    = words.NewSet("event fire send dispatch emit trigger publish post raise enqueue handle notify signal timer")
 	questions  = words.NewSet("can cannot is has may should new")
+	kindWords  = words.NewSet("type kind")
 	eventTypes = words.NewSet("event trigger")
 )
 
@@ -122,7 +123,7 @@ func (s *summariser) namedEvent(expr ast.Expr, depth int) (fsm.Send, bool) {
 			send.EventEnum = source.TypeKey(object.Type())
 		}
 		enum := words.Unqualified(send.EventEnum)
-		return send, s.events[send.Event] || eventTypes.Ends(enum) || eventTypes.In(enum) && words.NewSet("type kind").Ends(enum)
+		return send, s.events[send.Event] || eventTypes.Ends(enum) || eventTypes.In(enum) && kindWords.Ends(enum)
 	}
 	return fsm.Send{}, false
 }

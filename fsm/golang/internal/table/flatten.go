@@ -219,8 +219,9 @@ func (g *grid) elements(list *eval.List, path string, level int, outer *line) {
 			g.descend(item, path+"/", level+1, g.key(index, path+"/key", level, outer))
 		}
 	case !ok || level == 0:
+		inList := &line{outer: outer, entry: outer.entry, guard: outer.guard}
 		for _, item := range items {
-			g.descend(item, path+"/", level+1, outer)
+			g.descend(item, path+"/", level+1, inList)
 		}
 	case outer.rootKey() == nil && (len(items) == 2 || len(items) == 3) && list.Type.Kind == ir.Array:
 		row := g.tuple(list, path, column{level: level}, outer)

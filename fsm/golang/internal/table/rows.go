@@ -59,7 +59,7 @@ func isBackward(name string) bool {
 	if i := slices.IndexFunc(parts, func(word string) bool { return strings.EqualFold(word, "from") }); i > 0 {
 		return nextWords.Has(parts[i-1]) && !toFields.In(strings.Join(parts[i:], "_"))
 	}
-	return backwardWords.In(name) && !words.NewSet("by").In(name)
+	return backwardWords.In(name) && !slices.Contains(parts, "By")
 }
 
 func sameValue(a, b eval.Value) bool {
@@ -107,7 +107,7 @@ func (c *candidate) readLine(l *line, to *column, entryActions map[string]*eval.
 	} else if len(r.targets) > 1 {
 		events[0].Scalar = &eval.Scalar{Kind: ir.String, Text: to.field}
 	}
-	targets := c.atoms(target, entry.Pos, "a target")
+	targets := c.splitFlags(c.atoms(target, entry.Pos, "a target"))
 	if len(targets) > 0 && len(events) > 0 && entry.EndLine > 0 {
 		entry = draft.Anchor(entry, targets[0].Scalar, cmp.Or(events[0].Scalar, targets[0].Scalar), source.values[0].Value)
 	}
@@ -127,6 +127,22 @@ func (c *candidate) readLine(l *line, to *column, entryActions map[string]*eval.
 			}
 		}
 	}
+}
+
+// splitFlags reads Running|Failed as two targets, where each state is a bit.
+func (c *candidate) splitFlags(targets []draft.Atom) []draft.Atom {
+	if len(targets) != 1 || targets[0].Kind != ir.Int || targets[0].Name != "" || targets[0].Int <= 0 {
+		return targets
+	}
+	var flags []draft.Atom
+	for mask, rest := targets[0], targets[0].Int; rest != 0; rest &= rest - 1 {
+		flag := c.grid.in.Constant(mask.Span, rest&-rest, mask.Type)
+		if flag.Name == "" {
+			return targets
+		}
+		flags = append(flags, draft.Atom{Scalar: flag, Guard: mask.Guard})
+	}
+	return flags
 }
 
 var switchFields = words.NewSet("allowed valid ok permitted legal enabled")

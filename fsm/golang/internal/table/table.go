@@ -153,6 +153,8 @@ func (r *run) candidates() (found []*candidate, needsCaller bool) {
 	for _, made := range r.made {
 		if c := r.read(r.in, made.nominee, made.value); c != nil {
 			found, needsCaller = append(found, c), needsCaller || c.NeedsCaller
+		} else if _, isMap := made.value.(*eval.Map); isMap && made.nominee.variable != nil && made.nominee.variable.IsField() {
+			needsCaller = needsCaller || suggestsMachine(made.nominee.names[0]) // a constructor's caller may fill it
 		}
 	}
 	for _, group := range r.groupOrder {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ast/inspector"
+
 	"github.com/fsmaudit/fsmaudit/fsm"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/draft"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/eval"
@@ -248,22 +250,19 @@ func (w *writeFinder) isChecked(write source.Write, unit *source.Unit) bool {
 // initialBesideTable takes the state that is passed along with the table, as in NewMachine(Idle, table).
 func (w *writeFinder) initialBesideTable() {
 	nominee := w.table.nominee
-	var uses []ast.Node
-	if _, isVariable := nominee.syntax.(*ast.ValueSpec); !isVariable {
-		uses = append(uses, nominee.syntax)
+	var uses []inspector.Cursor
+	if literal, ok := nominee.syntax.(*ast.CompositeLit); ok {
+		if cursor, ok := w.Cursor(literal); ok {
+			uses = append(uses, cursor)
+		}
 	}
 	if nominee.variable != nil && source.IsGlobal(nominee.variable) {
-		for _, use := range w.Uses(nominee.variable) {
-			uses = append(uses, use.Node())
-		}
+		uses = append(uses, w.Uses(nominee.variable)...)
 	}
-	for _, use := range uses {
-		cursor, ok := w.Cursor(use)
-		if !ok || w.InTest(use.Pos()) {
-			continue
-		}
+	for _, cursor := range uses {
+		use := cursor.Node()
 		call, ok := cursor.Parent().Node().(*ast.CallExpr)
-		if !ok || !words.NewSet("new").In(source.LastName(call.Fun)) {
+		if !ok || w.InTest(use.Pos()) || !makingVerbs.Starts(withoutMust(source.LastName(call.Fun))) {
 			continue
 		}
 		for _, arg := range call.Args {

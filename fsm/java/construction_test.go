@@ -41,6 +41,13 @@ func TestWaysToBuild(t *testing.T) {
 			package p; class StateMachineFactory<O, S, T, E> {
 				StateMachineFactory(S initial) {}
 				StateMachineFactory<O, S, T, E> addTransition(S a, S b, T t) { return this; } }`, both},
+		{"supplier", door("static Supplier<FACTORY> f = () -> START" + push + pull + ";"), both},
+		{"reduce", door("static FACTORY f = Stream.of(OPEN, LOCKED).reduce(START, (g, s) -> g.addTransition(s, SHUT, PUSH), (a, b) -> a);"),
+			"Door [SHUT]\nOPEN PUSH SHUT, LOCKED PUSH SHUT"},
+		{"enum constants", door("enum Kind { A(START" + push + "), B(START" + pull + "); Kind(FACTORY f) {} }"),
+			"Kind.A [SHUT]\nOPEN PUSH SHUT\nKind.B [SHUT]\nSHUT PULL OPEN"},
+		{"inherited from a jar", door("static class Gate extends Base { FACTORY f = inherited" + push + "; }"), "Gate []\nOPEN PUSH SHUT\n" +
+			"? cannot resolve the factory inherited; its initial state and earlier transitions are missing"},
 		{"other libraries", door("static Object f = new Graph(SHUT)" + push + "; void m(Builder b) { b" + pull + "; }"), ""},
 	})
 }

@@ -65,6 +65,7 @@ func (e *extraction) tables(in *interp.Interpreter) []*factory.Table {
 		builder.FollowInitializers(e.guard)
 	}
 	builder.FollowMethods(e.guard)
+	builder.FollowLambdas(e.guard)
 	return builder.Tables(e.guard)
 }
 

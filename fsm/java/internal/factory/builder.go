@@ -45,9 +45,10 @@ type entry struct {
 // A member is a field, an initializer or a method, with the calls in it.
 type member struct {
 	entry
-	calls  []*syntax.Call
-	builds bool // it leads to addTransition
-	tried  bool
+	calls   []*syntax.Call
+	lambdas []*syntax.Lambda
+	builds  bool // it leads to addTransition
+	tried   bool
 }
 
 // NewBuilder returns a builder that has read no file.
@@ -77,32 +78,32 @@ func (b *Builder) addClass(class *symbols.Class) {
 		return
 	}
 	for _, constant := range class.Decl.Constants {
-		if constant.Body != nil {
-			b.addClass(class.Nested(constant.Body))
-		}
+		b.addMember(class, constant)
 	}
 	for _, node := range class.Decl.Members {
-		if nested, ok := node.(*syntax.Class); ok {
-			b.addClass(class.Nested(nested))
-			continue
+		b.addMember(class, node)
+	}
+}
+
+func (b *Builder) addMember(class *symbols.Class, node syntax.Node) {
+	m := &member{entry: entry{class, node}}
+	b.members = append(b.members, m)
+	syntax.Walk(node, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Call:
+			m.calls = append(m.calls, node)
+		case *syntax.MethodRef:
+			m.calls = append(m.calls, &syntax.Call{Span: node.Span, Name: node.Name, NameAt: node.To - 1})
+		case *syntax.Lambda:
+			m.lambdas = append(m.lambdas, node)
+		case *syntax.Class:
+			b.addClass(class.Nested(node))
+			return false
 		}
-		m := &member{entry: entry{class, node}}
-		b.members = append(b.members, m)
-		syntax.Walk(node, func(node syntax.Node) bool {
-			switch node := node.(type) {
-			case *syntax.Call:
-				m.calls = append(m.calls, node)
-			case *syntax.MethodRef:
-				m.calls = append(m.calls, &syntax.Call{Span: node.Span, Name: node.Name, NameAt: node.To - 1})
-			case *syntax.Class:
-				b.addClass(class.Nested(node))
-				return false
-			}
-			return true
-		})
-		if method, ok := node.(*syntax.Method); ok && (m.callsName(AddTransition) || handlesFactory(method)) {
-			b.leads[method.Name] = true
-		}
+		return true
+	})
+	if method := m.method(); method != nil && (m.callsName(AddTransition) || handlesFactory(method)) {
+		b.leads[method.Name] = true
 	}
 }
 
@@ -164,7 +165,9 @@ type Guard func(path string, work func() error)
 func (b *Builder) FollowInitializers(guard Guard) {
 	b.markBuilders()
 	for _, m := range b.members {
-		if m.builds && isStaticInitializer(m.node) {
+		if constant, ok := m.node.(*syntax.EnumConstant); ok && m.builds {
+			b.follow(guard, m, func() { b.in.ClassOf(interp.Constant{Enum: m.class, Name: constant.Name}) })
+		} else if m.builds && isStaticInitializer(m.node) {
 			b.follow(guard, m, func() { b.in.Initialize(m.class) })
 		}
 	}
@@ -211,12 +214,28 @@ func (b *Builder) FollowMethods(guard Guard) {
 	}
 }
 
+// FollowLambdas runs the lambdas that add transitions and that nothing has called.
+func (b *Builder) FollowLambdas(guard Guard) {
+	for _, m := range b.members {
+		unreached := slices.DeleteFunc(slices.Clone(m.calls), func(call *syntax.Call) bool { return call.Name != AddTransition || b.reached[call] })
+		for _, lambda := range m.lambdas {
+			if slices.ContainsFunc(unreached, func(call *syntax.Call) bool { return !b.reached[call] && lambda.Contains(call.NameAt) }) {
+				b.follow(guard, &member{entry: m.entry}, func() {
+					b.in.Apply(b.in.Evaluate(m.class, lambda).(*interp.Function), nil)
+				})
+			}
+		}
+	}
+}
+
 func isStaticInitializer(node syntax.Node) bool {
 	switch node := node.(type) {
 	case *syntax.Var:
 		return node.Static
 	case *syntax.Initializer:
 		return node.Static
+	case *syntax.EnumConstant:
+		return true
 	}
 	return false
 }

@@ -99,9 +99,9 @@ func isFactoryCall(call *interp.Call, declared *symbols.Class) bool {
 	if declared != nil || len(call.Args) < 3 {
 		return isFactory(declared)
 	}
-	_, fromState := call.Args[0].(interp.Constant)
-	return fromState && slices.ContainsFunc(call.Site.File.Imports, func(imported syntax.Import) bool {
-		return strings.HasSuffix(imported.Path, ".StateMachineFactory")
+	return call.Site.File.Mentions("StateMachineFactory") && slices.ContainsFunc(call.Args[:3], func(argument interp.Value) bool {
+		_, isConstant := argument.(interp.Constant)
+		return isConstant
 	})
 }
 

@@ -96,6 +96,12 @@ func (v *version) table() *Table {
 	if o.site.File == table.Owner.File && (len(table.Steps) == 0 || !table.Steps[0].Inherited) {
 		table.Site, table.Around = o.site, slices.Clone(o.around)
 	}
+	switch node := v.entry.node.(type) {
+	case *syntax.EnumConstant:
+		table.Holder = node.Name
+	case *syntax.Var:
+		table.Holder = node.Name
+	}
 	for _, place := range append(slices.Clone(table.Around), table.Site) {
 		if method, ok := place.Node.(*syntax.Method); ok && method.Result != nil {
 			table.Holder = method.Name

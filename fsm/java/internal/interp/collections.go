@@ -230,6 +230,8 @@ func (in *Interpreter) collectionCall(c *Collection, call *Call) Value {
 		return c.at(arguments[0])
 	case call.Name == "get", call.Name == "getOrDefault":
 		return in.lookUp(c, arguments)
+	case call.Name == "reduce" && len(arguments) > 1:
+		return in.reduce(c, arguments[0], arguments[1])
 	case call.Name == "toArray", call.Name == "collect" && !collectsToMap(call):
 		return in.copyOf(list, c)
 	}
@@ -322,36 +324,4 @@ func (in *Interpreter) copyOf(kind collectionKind, source Value) Value {
 	copied := newCollection(kind, values)
 	copied.held().blurred = !exact
 	return copied
-}
-
-// stream carries out the methods that take a function.
-func (in *Interpreter) stream(c *Collection, call *Call, function *Function) Value {
-	result := newCollection(list, nil)
-	var visit func(Value)
-	switch call.Name {
-	case "forEach", "forEachOrdered":
-		visit = func(value Value) {
-			if pair, ok := value.(entry); ok && c.kind == mapping {
-				in.Apply(function, []Value{pair.key, pair.value})
-			} else {
-				in.Apply(function, []Value{value})
-			}
-		}
-	case "map":
-		visit = func(value Value) { in.add(result, in.Apply(function, []Value{value})) }
-	case "filter":
-		visit = func(value Value) {
-			passes := in.Apply(function, []Value{value})
-			if passes != Bool(false) {
-				in.add(result, value)
-			}
-			if _, known := passes.(Bool); !known {
-				in.blur(result)
-			}
-		}
-	default:
-		return nil
-	}
-	in.iterate(c, call.Site.Node, func() {}, visit)
-	return result
 }

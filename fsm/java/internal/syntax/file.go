@@ -80,6 +80,9 @@ func (f *File) TokenText(index int) string {
 	return f.text[token.start:token.end]
 }
 
+// Mentions reports whether the file holds a text, in code or in a comment.
+func (f *File) Mentions(text string) bool { return strings.Contains(f.text, text) }
+
 // Text returns a node's source on one line, without comments.
 func (f *File) Text(node Node) string {
 	var text strings.Builder

@@ -14,9 +14,18 @@ func flowItems(r *audit.Report) []page.Item {
 	}
 	followed := map[delivery]bool{}
 	var items []page.Item
+	var unreceived []string
+	senders := map[string][]string{}
 	for _, link := range r.Links {
+		if link.To == nil {
+			if senders[link.Event] == nil {
+				unreceived = append(unreceived, link.Event)
+			}
+			senders[link.Event] = append(senders[link.Event], link.Handler)
+			continue
+		}
 		item := linkItem("", link)
-		if next := (delivery{link.To, link.Event}); link.To != nil && link.To != r && !followed[next] {
+		if next := (delivery{link.To, link.Event}); link.To != r && !followed[next] {
 			followed[next] = true
 			receives := map[string]bool{}
 			for _, handler := range link.Receivers {
@@ -30,13 +39,15 @@ func flowItems(r *audit.Report) []page.Item {
 		}
 		items = append(items, item)
 	}
+	if len(unreceived) > 0 {
+		items = append(items, page.Item{
+			Text:  "sent to no machine that was read:",
+			Items: each(unreceived, func(event string) page.Item { return itemf("%s, by %s", event, commas(senders[event])) }),
+		})
+	}
 	return items
 }
 
 func linkItem(prefix string, link audit.Link) page.Item {
-	item := itemf("%s%s sends %s", prefix, link.Handler, link.Event)
-	if link.To != nil {
-		item.Text += " to " + link.To.ID
-	}
-	return item
+	return itemf("%s%s sends %s to %s", prefix, link.Handler, link.Event, link.To.ID)
 }

@@ -120,24 +120,45 @@ func (b *body) ownActions() []string {
 	}
 	var actions []string
 	for _, s := range b.steps {
-		if own[s.action] && !slices.ContainsFunc(s.calls, func(call string) bool { return carriers[call] }) {
+		if own[s.action] && !s.callsAny(carriers) {
 			actions = append(actions, s.action)
 		}
 	}
 	return distinct(actions)
 }
 
-// sendsIn reports whether a statement makes the named send, or calls the helper that does.
-func (b *body) sendsIn(s step, name string) bool {
-	return slices.ContainsFunc(b.Sends, func(send fsm.Send) bool {
-		switch {
-		case len(send.Via) > 1 || sendName(send) != name:
-			return false
-		case len(send.Via) == 1:
-			return slices.Contains(s.calls, bareName(send.Via[0]))
+// share is how much of the body the chosen statements are. They count double,
+// since the rest often only prepares them.
+func (b *body) share(chosen func(step) bool) float64 {
+	weight := 0
+	for _, s := range b.steps {
+		if chosen(s) {
+			weight += s.weight
 		}
-		return s.Line == send.Pos.Line || slices.Contains(s.calls, bareName(send.Carrier))
-	})
+	}
+	return 2 * float64(weight) / float64(max(1, b.weight+weight))
+}
+
+// shareOfSending is how much of the body serves to make the named send.
+func (b *body) shareOfSending(name string) float64 {
+	// What else a helper does is not known, and is taken to be most of it.
+	const helperShare = 0.25
+	lines, carriers, helpers := map[int]bool{}, map[string]bool{}, map[string]bool{}
+	for _, send := range b.Sends {
+		switch {
+		case sendName(send) != name:
+		case len(send.Via) == 0:
+			lines[send.Pos.Line], carriers[bareName(send.Carrier)] = true, true
+		case len(send.Via) == 1:
+			helpers[bareName(send.Via[0])] = true
+		}
+	}
+	return max(b.share(func(s step) bool { return lines[s.Line] || s.callsAny(carriers) }),
+		helperShare*b.share(func(s step) bool { return s.callsAny(helpers) }))
+}
+
+func (s step) callsAny(functions map[string]bool) bool {
+	return slices.ContainsFunc(s.calls, func(call string) bool { return functions[call] })
 }
 
 func bareName(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }

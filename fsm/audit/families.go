@@ -150,7 +150,9 @@ func sameCall(all []*body) []kinship {
 		}
 		return b.ownActions()
 	}) {
-		tightness := meanShare(callers.members, func(_ *body, s step) bool { return s.action == callers.trait })
+		tightness := meanShare(callers.members, func(b *body) float64 {
+			return b.share(func(s step) bool { return s.action == callers.trait })
+		})
 		found = append(found, kinship{callers.members, "they come down to a call of " + callers.trait, 0.9 * tightness, describeRest})
 	}
 	return found
@@ -171,7 +173,7 @@ func sameSend(all []*body) []kinship {
 		})
 	}
 	kinshipOf := func(h holding, how string) kinship {
-		tightness := meanShare(h.members, func(b *body, s step) bool { return b.sendsIn(s, h.trait) })
+		tightness := meanShare(h.members, func(b *body) float64 { return b.shareOfSending(h.trait) })
 		return kinship{h.members, "they all send " + h.trait + how, 0.85 * tightness, describeRest}
 	}
 	var found []kinship
@@ -197,18 +199,10 @@ func sendName(send fsm.Send) string {
 	return cmp.Or(send.Event, carrier)
 }
 
-// meanShare is how much of these bodies the chosen statements are, on average.
-// They count double, since the rest often only prepares them.
-func meanShare(members []*body, chosen func(*body, step) bool) float64 {
+func meanShare(members []*body, share func(*body) float64) float64 {
 	sum := 0.0
 	for _, b := range members {
-		weight := 0
-		for _, s := range b.steps {
-			if chosen(b, s) {
-				weight += s.weight
-			}
-		}
-		sum += 2 * float64(weight) / float64(max(1, b.weight+weight))
+		sum += share(b)
 	}
 	return sum / float64(len(members))
 }

@@ -98,6 +98,11 @@ func TestFamilies(t *testing.T) {
 			"[{[Kill Fail Late] they all send ABORT (AbortEvent) [also calls stop differs on line 1 also calls giveUp]}]",
 		},
 		{
+			"wrappers of different helpers",
+			[]fsm.Handler{aborting(handler("A", "_ . enterA ( )"), "enterA"), aborting(handler("B", "_ . enterB ( )"), "enterB")},
+			"[]",
+		},
+		{
 			"an event deep in helpers",
 			[]fsm.Handler{aborting(handler("A", long[:6]...), "f", "g"), aborting(handler("B", long[6:]...), "h", "g")},
 			"[]",

@@ -45,7 +45,10 @@ func (t *table) finals() []int {
 		return nil
 	}
 	sinks := t.statesWhere(func(state int) bool { return candidate(state) && len(exits[state]) == 0 })
-	ends := t.statesWhere(func(state int) bool { return candidate(state) && !slices.ContainsFunc(exits[state], ordinary) })
+	ends := t.statesWhere(func(state int) bool {
+		entered := len(t.in[state]) > 0 || len(exits[state]) == 0
+		return candidate(state) && entered && !slices.ContainsFunc(exits[state], ordinary)
+	})
 	if len(ends) >= len(sinks)+2 {
 		return ends
 	}

@@ -14,13 +14,27 @@ import (
 var destinationWords = syntax.NewLexicon(`dst dest destination out output into acc accum accumulator result res z
 	scratch tmp temp buf seen visited visiting work worklist memo cache`)
 
+var (
+	demandingVerbs = syntax.NewLexicon("ensure require")
+	siftingVerbs   = syntax.NewLexicon("filter select")
+)
+
 // changedArgument objects when a function that only looks at its argument changes it.
 func (c *checker) changedArgument(s suspect) *analysis.Diagnostic {
 	if !s.isArgument() || !s.isConsumed() || s.isDestination() || s.isUpkeep() {
 		return nil
 	}
-	switch c.roleOf(s.fn) {
-	case inspector, query:
+	role := c.roleOf(s.fn)
+	if results := s.fn.Object.Signature().Results(); results.Len() == 1 && !returnsAnswer(results) && !s.fn.HasEffects &&
+		(role == actor && !actorVerbs.Starts(s.fn.Name()) || demandingVerbs.Starts(s.fn.Name())) {
+		role = unclear // it can only fail, as a verifier does
+	}
+	switch role {
+	case inspector:
+	case query:
+		if s.Op == settype.Grow && s.After&setflow.Returned != 0 || siftingVerbs.Starts(s.fn.Name()) && !s.Family.IsNumber() {
+			return nil
+		}
 	case unclear:
 		if s.After&setflow.Returned != 0 || s.Op == settype.Grow || !s.Bulk || s.Family == settype.PlainMap {
 			return nil
@@ -56,10 +70,15 @@ func (s suspect) isDestination() bool {
 	if s.Op != settype.Grow || s.Family.IsNumber() {
 		return s.fn.Recursive && !s.isWholesale()
 	}
-	if s.fn.Recursive || s.After&setflow.Returned != 0 {
+	if s.fn.Recursive || s.After&setflow.Returned != 0 || s.isFilledFromReceiver() {
 		return true
 	}
 	return s.Before != 0 && !s.Bulk || s.After&(setflow.Tested|setflow.Measured) == 0 && (!s.Bulk || s.Family == settype.PlainMap)
+}
+
+func (s suspect) isFilledFromReceiver() bool {
+	return s.fn.Receiver() != nil && s.After&setflow.Tested == 0 &&
+		slices.ContainsFunc(s.Operands, func(o setflow.Origin) bool { return o.Kind == setflow.Input && o.ID == 0 })
 }
 
 // maxVictims bounds the callers that a finding points at.

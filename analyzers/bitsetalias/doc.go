@@ -13,7 +13,7 @@
 //
 //   - a field, an element or a getter's result that a query changes to compute its answer, itself
 //     or in a helper. An interface getter's result counts as shared, unless its comment promises
-//     a copy or every implementation in sight returns a fresh value;
+//     a copy, or an implementation in sight returns a fresh value and none a stored one;
 //   - an argument that a formatter, predicate or verifier changes;
 //   - a global that serves as a constant, changed outside init or stored in a field that changes;
 //   - a copy made by dereference, which shares its storage, and is then changed;
@@ -47,6 +47,6 @@
 //
 // A query is told from a command by its name, its comment and whether it does anything else, so a
 // query named like a command is missed. Values are not followed through channels, function
-// values, the parameters of function literals, or functions of other modules. The elements of a
-// slice or map are not told apart.
+// values, the parameters of function literals, the initialisers of globals, or functions of other
+// modules. The elements of a slice or map are not told apart.
 package bitsetalias

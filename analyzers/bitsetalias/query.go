@@ -35,8 +35,8 @@ func (c *checker) changedByQuery(s suspect) *analysis.Diagnostic {
 		return nil
 	case role == unclear && !s.derivesValue():
 		return nil
-	case s.target.Direct() && s.fn.HasEffects && !s.ResultUsed && !predicateWords.Starts(s.fn.Name()):
-		return nil // an owner at work, under a name such as checkWave
+	case s.target.Direct() && !s.ResultUsed && s.isOwnerAtWork(role):
+		return nil
 	}
 	return c.finding(s, "%s changes %s in place to compute a result, so every later reader sees the changed value", s.fn.Name(), s.name())
 }
@@ -45,6 +45,17 @@ var (
 	predicateWords    = syntax.NewLexicon("is are has have can could would will all any none count len string")
 	hypotheticalWords = syntax.NewLexicon("can could would will allows allowed permits fits preview simulate")
 )
+
+// isOwnerAtWork recognises, under a query's name, a function that keeps its own set up to date:
+// checkWave that acts on what it finds, RunningTotal(x) that takes x in, ReadyBatch that drains.
+func (s suspect) isOwnerAtWork(role role) bool {
+	if s.fn.HasEffects && (s.Op == settype.Grow || !predicateWords.Starts(s.fn.Name())) {
+		return true
+	}
+	takesIn := s.Op == settype.Grow && s.usesArgument() && !hypotheticalWords.Starts(s.fn.Name())
+	drains := !s.Bulk && s.Op == settype.Shrink && s.After&setflow.Measured == 0
+	return role != inspector && (takesIn || drains)
+}
 
 // isWholesale reports whether the change concerns more than a few members named one by one.
 func (s suspect) isWholesale() bool { return s.Bulk || s.InLoop }
@@ -86,7 +97,7 @@ func (s suspect) derivesValue() bool {
 	case s.intersects():
 		return true
 	case s.target.Direct() || s.target.Indexed():
-		return s.Op == settype.Shrink && s.usesOwnState() ||
+		return (s.Op == settype.Shrink || s.target.Alias != nil) && s.usesOwnState() ||
 			s.ResultUsed && (s.Op == settype.Rewrite || s.Op == settype.Toggle || s.usesOwnState())
 	}
 	return s.target.Alias == nil || s.isRenamed()
@@ -100,17 +111,34 @@ func (s suspect) isInlineQuery(role role) bool {
 	switch {
 	case s.target.Path == "" || s.Delegated || s.target.Via != nil && lendingWords.In(s.target.Via.Name()):
 		return false
+	case role == mutator && operatorWords.Starts(s.fn.Name()) && !s.fn.HasEffects && returnsAnswer(s.fn.Object.Signature().Results()):
+		return s.target.Alias != nil && s.usesOwnState() || s.ResultUsed && s.Family.IsNumber() && strings.HasPrefix(s.fn.Name(), "With")
 	case s.isRenamed():
-		return isDerived && s.After&^setflow.Measured != 0 && (role == actor || !s.target.Indexed())
+		isDerived = isDerived || role == actor && s.Op == settype.Shrink && s.Bulk && s.usesOwnState()
+		isShown := s.After&^setflow.Measured != 0 || showingWords.Starts(s.fn.Name())
+		return isDerived && isShown && (role == actor || !s.target.Indexed())
 	}
 	return role == actor && s.ResultUsed && s.After&setflow.Used != 0 && s.Family.IsNumber() && (isDerived || isForeign)
 }
 
+var (
+	// operatorWords name a change of the receiver in one library, and a new value in the next.
+	operatorWords = syntax.NewLexicon("union intersect and or xor combine with")
+	showingWords  = syntax.NewLexicon("write report serve")
+)
+
 // isRenamed reports whether the alias has a name of its own; p for m.pending only saves typing.
 func (s suspect) isRenamed() bool {
 	alias := s.target.Alias
-	return alias != nil && len(alias.Name()) > 1 && !strings.Contains(strings.ToLower(s.target.Path), strings.ToLower(alias.Name()))
+	if alias == nil {
+		return false
+	}
+	field, name := strings.ToLower(s.target.Path[strings.LastIndexByte(s.target.Path, '.')+1:]), strings.ToLower(alias.Name())
+	return !strings.HasPrefix(field, name) && !(len(name) > 1 && strings.Contains(field, name)) && !typeAbbreviations[name]
 }
+
+// typeAbbreviations name a variable for its type, and so say nothing new about it.
+var typeAbbreviations = syntax.NewLexicon("b bm bs rb bits bitmap set z")
 
 // intersects reports whether the change keeps only what another set has, which no drain does.
 func (s suspect) intersects() bool {

@@ -36,7 +36,7 @@ var (
 		rollback rotate save scale see seed set settle shift shrink slash spend stage steal step store strike strip sub subscribe
 		subtract swap sweep sync take tally tick toggle top topup touch track transfer trim truncate try undo unite unlock unmark
 		unmarshal unregister unset unsubscribe update upsert use visit vote widen with withdraw xor
-		union intersect decode`)
+		union intersect decode only where rand random generate gen sample shuffle`)
 	actorVerbs = syntax.NewLexicon(`on handle serve process run exec execute do start stop launch schedule dispatch submit send
 		emit publish notify broadcast call invoke place route build make new create prepare write read poll wait loop work main
 		test benchmark fuzz example deliver report plan rebalance`)
@@ -51,13 +51,15 @@ var (
 		fee amount value worth score ratio percent progress status state stats summary left rest headroom capacity backlog
 		to as how which what who first last candidate stale due visible`)
 	// eventWords end the names of callbacks, such as BatchFinished(tasks).
-	eventWords     = syntax.NewLexicon("done finished completed succeeded failed ended exited acked received arrived lost removed added deleted")
+	eventWords     = syntax.NewLexicon("done finished completed succeeded failed ended exited acked received arrived lost removed added deleted progress")
 	formatterWords = syntax.NewLexicon("format print fprint describe render dump show display log assert verify validate")
 )
 
 var saysDestructive = regexp.MustCompile(`(?i)\bin[- ]place\b|\bdestr(uctive|oy)|\bmutat|\bmodif(y|ies|ied)\b|\bclobber|` +
 	`\boverwrit|\bconsum(es|ed)\b|\bownership\b|\bside[- ]effect|\bscratch\b|\b(alters|altered|trashes|drains|empties)\b|` +
-	`\b(is|are|be|gets?) (changed|updated|emptied|reduced|drained)\b|\b(changes|updates) (its|the|\w+[.,;])|` +
+	`\breus(es|ed)\b|\bworking (storage|space)\b|\bleaves (\w+ ){1,3}(at|empty|zero|holding|in)\b|\b(should|must) (clone|copy)\b|` +
+	`\b(clone|copy) (\w+ )?(first|before)|\b(stored|left|accumulate[sd]|written) in(to)?\b|\binto the first\b|` +
+	`\b(is|are|be|gets?) (changed|updated|emptied|reduced|drained|zeroed|cleared)\b|\b(changes|updates) (its|the|\w+[.,;])|` +
 	`\bmust not (be )?(re)?used?\b|\bpass (it )?a (copy|clone)\b`)
 
 // denial matches a clause that promises the opposite, such as "x is not modified".
@@ -76,7 +78,7 @@ func (c *checker) roleOf(fn *setflow.Func) role {
 func findRole(fn *setflow.Func) role {
 	name, comment := fn.Name(), strings.Join(strings.Fields(fn.Decl.Doc.Text()), " ")
 	lower := strings.ToLower(name)
-	if strings.Contains(lower, "inplace") || strings.Contains(lower, "destructive") || strings.HasSuffix(name, "Mut") ||
+	if strings.Contains(lower, "inplace") || strings.Contains(lower, "destructive") || strings.HasSuffix(name, "Mut") || strings.HasSuffix(name, "Into") ||
 		saysDestructive.MatchString(denial.ReplaceAllString(comment, "")) {
 		return destructive
 	}
@@ -89,8 +91,12 @@ func findRole(fn *setflow.Func) role {
 	}
 	results := fn.Object.Signature().Results()
 	switch first := words[0]; {
-	case joinsMutator(words), words[len(words)-1] == "into", commentNamesChange(name, comment):
+	case joinsMutator(words), commentNamesChange(name, comment):
 		return mutator
+	case isShapedAsInspector(fn, words):
+		return inspector
+	case returnsNewReceiver(fn), first == "next" && isAdjective(words[len(words)-1]) && results.Len() > 0:
+		return query
 	case inspectorWords[first] && (results.Len() > 0 || formatterWords[first]):
 		return inspector
 	case mutatorVerbs[first] && !endsInMeasure(words, results):
@@ -107,6 +113,29 @@ func findRole(fn *setflow.Func) role {
 		return actor
 	}
 	return unclear
+}
+
+// isShapedAsInspector recognises Empty() bool and AppendText([]byte) []byte, whose names start with verbs.
+func isShapedAsInspector(fn *setflow.Func, words []string) bool {
+	signature := fn.Object.Signature()
+	if signature.Results().Len() == 0 {
+		return false
+	}
+	result := signature.Results().At(0).Type()
+	if words[0] == "append" {
+		return types.TypeString(result, nil) == "[]byte"
+	}
+	return len(words) == 1 && (words[0] == "empty" || words[0] == "complete") && signature.Params().Len() == 0 && syntax.IsBasic(result, types.IsBoolean)
+}
+
+// returnsNewReceiver recognises the arithmetic of a value type, as in func (Money) Add(Money) Money.
+func returnsNewReceiver(fn *setflow.Func) bool {
+	signature := fn.Object.Signature()
+	if fn.Receiver() == nil || signature.Results().Len() == 0 {
+		return false
+	}
+	_, isStruct := fn.Receiver().Type().Underlying().(*types.Struct)
+	return isStruct && types.Identical(fn.Receiver().Type(), signature.Results().At(0).Type())
 }
 
 // joinsMutator recognises names such as CheckAndSet and getOrCreate.

@@ -35,6 +35,7 @@ type finder struct {
 	calls *schedule.Calls
 
 	byPosition []*syntax.Func
+	gates      int // tried so far in the current function
 	ranks      map[string]capRank
 	defined    map[*syntax.Func]map[*types.Var]ast.Expr
 }
@@ -51,6 +52,7 @@ func Find(index *syntax.Index, calls *schedule.Calls) []Excess {
 		if fn.InTest {
 			continue
 		}
+		f.gates = 0
 		for at := range fn.Cursor.Preorder((*ast.BinaryExpr)(nil), (*ast.SliceExpr)(nil)) {
 			var excess Excess
 			switch node := at.Node().(type) {
@@ -94,11 +96,15 @@ func (f *finder) checkSlice(fn *syntax.Func, slice *ast.SliceExpr) Excess {
 	return Excess{}
 }
 
+// maxGates bounds the comparisons tried in one function, since each is run through all of it.
+const maxGates = 24
+
 func (f *finder) checkComparison(fn *syntax.Func, at inspector.Cursor) Excess {
 	g := f.gateAt(at.Node().(*ast.BinaryExpr))
-	if g == nil {
+	if g == nil || f.gates == maxGates {
 		return Excess{}
 	}
+	f.gates++
 	for literal := range at.Enclosing((*ast.FuncLit)(nil)) {
 		if m := f.newModel(g, fn, literal); m != nil {
 			return m.excess()

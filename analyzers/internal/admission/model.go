@@ -153,33 +153,6 @@ var repairs = map[repair]token.Token{
 	{token.GEQ, -1}: token.GTR, {token.LSS, -1}: token.LEQ,
 }
 
-// isAboutWork reports whether the names, or a schedule call, show this to be a gate for work.
-func (m *model) isAboutWork() bool {
-	schedules := false
-	m.inspect(m.body, 0, func(node ast.Node) { schedules = schedules || m.strength(node) == startsWork })
-	difference, _ := m.difference(m.test)
-	if difference.constant != 0 && (m.certainty != workCap || m.isLoopIndex() && !schedules) {
-		return false // one more is asked for, as to learn whether there are more
-	}
-	if m.isLoopIndex() {
-		// "for i := 0; i <= max; i++" is also how one lists the values up to max.
-		return m.certainty == workCap && m.rank(m.counter.object) == noCap ||
-			schedules && m.direction < 0 || schedules && len(m.cells) > 2
-	}
-	return m.certainty == workCap || schedules || loadWords.In(m.counter.object.Name())
-}
-
-func (m *model) isLoopIndex() bool {
-	at, ok := m.index.Root.FindNode(m.step)
-	if !ok {
-		return false
-	}
-	loop, ok := at.Parent().Node().(*ast.ForStmt)
-	return ok && loop.Post == m.step && loop.Init != nil && !loadWords.In(m.counter.object.Name()) && !countWords.In(m.counter.object.Name())
-}
-
-var countWords = syntax.NewLexicon("count taken picked sent added")
-
 // hasPlainStart reports whether the fields involved are what the simulation took them for.
 func (m *model) hasPlainStart() bool {
 	if m.hasTokens {
@@ -214,7 +187,7 @@ func (m *model) strength(node ast.Node) strength {
 	case *ast.CallExpr:
 		name := syntax.CalledName(node)
 		switch {
-		case m.calls.Schedules(node):
+		case m.calls.Schedules(node), name != nil && name.Name == "Go":
 			return startsWork
 		case syntax.IsBuiltin(m.info, node, "append") && len(node.Args) == 2 && !node.Ellipsis.IsValid():
 			return collectsWork

@@ -21,14 +21,14 @@ var (
 	groupWords = syntax.NewLexicon("wave batch window chunk burst bulk group round tick pool")
 	workWords  = syntax.NewLexicon(`parallel concurrent inflight flight workers worker running active jobs job tasks task
 		conns conn connections sessions streams clients goroutines threads procs outstanding unacked slots uploads
-		downloads builds leases pending simultaneous`)
+		downloads builds leases pending simultaneous open`)
 	capNouns = syntax.NewLexicon("concurrency parallelism fanout workers slots window burst")
 	// otherWords name bounds that are inclusive by convention, soft, or no number of items.
 	otherWords = syntax.NewLexicon(`retry retries attempt attempts tries depth level index idx id ids last min minimum threshold
 		soft bytes byte bits time duration age ms seconds sec timeout version priority value offset height errors failures
 		redirects restarts start end num number`)
 	// loadWords name how much work is under way, or has ended.
-	loadWords = syntax.NewLexicon(`running inflight flight active busy outstanding unacked inuse working workers batch wave
+	loadWords = syntax.NewLexicon(`running inflight flight active busy outstanding unacked inuse use open working workers batch wave
 		window chunk launched started admitted scheduled dispatched finished completed done acked base concurrent`)
 	// tokenWords name a counter that starts at the cap and counts down.
 	tokenWords = syntax.NewLexicon("free slots permits credits available avail")

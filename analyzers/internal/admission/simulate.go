@@ -16,7 +16,7 @@ const (
 	// maxValue ends the paths on which an integer only grows.
 	maxValue = 4 * theCap
 	// maxSteps bounds the effort of one simulation.
-	maxSteps = 200_000
+	maxSteps = 20_000
 )
 
 // A state is the integers at one point of one path.

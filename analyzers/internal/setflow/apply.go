@@ -129,10 +129,16 @@ func (w *walker) result(s *site, index int, sources []Source) value {
 		v = w.copyOfSet(v, s.call, source.Copy)
 		if source.Part == "" {
 			result = result.union(v)
-		} else {
-			part := resultPlace(Fresh, s.call, index).child(source.Part)
-			w.now.heap[part] = w.now.heap[part].union(v)
+			continue
 		}
+		part := resultPlace(Fresh, s.call, index).child(source.Part)
+		if field, ok := strings.CutPrefix(source.Part, "."); ok && handedBack && source.ID < len(s.exprs) && w.familyOf(s.exprs[source.ID]) != settype.None {
+			// A constructor keeps its argument.
+			slot := slotOf(s.callee.Signature().Results().At(index).Type(), field)
+			w.recordStore(part, slot, s.exprs[source.ID], w.settled(v))
+			v = v.with(func(o *Origin) { o.Slot = slot })
+		}
+		w.now.heap[part] = w.now.heap[part].union(v)
 	}
 	return result
 }

@@ -36,17 +36,17 @@ func (a *analyser) judgeGetter(method *types.Func) bool {
 	if isJudged && declared.Results == nil || method.Pkg() == a.pkg && promisesCopy.MatchString(a.methodDoc(method)) {
 		return false
 	}
-	sources := slices.Concat(declared.Results...)
+	isShared := func(s Source) bool { return s.Shared() && s.Part == "" }
+	shares, isFresh := slices.ContainsFunc(slices.Concat(declared.Results...), isShared), false
 	for _, implementation := range a.implementations(method) {
 		if summary := a.summaryOf(implementation); summary != nil {
-			sources = append(sources, slices.Concat(summary.Results...)...)
+			sources := slices.Concat(summary.Results...)
+			shares = shares || slices.ContainsFunc(sources, isShared)
+			isFresh = isFresh || len(sources) > 0 && !slices.ContainsFunc(sources, func(s Source) bool { return s.Kind == Unknown })
 		}
 	}
-	if slices.ContainsFunc(sources, func(s Source) bool { return s.Shared() && s.Part == "" }) {
-		return true
-	}
-	if len(sources) > 0 && !slices.ContainsFunc(sources, func(s Source) bool { return s.Kind == Unknown }) {
-		return false
+	if shares || isFresh {
+		return shares
 	}
 	return looksLikeGetter(method)
 }

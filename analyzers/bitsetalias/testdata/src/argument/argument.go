@@ -169,3 +169,21 @@ func MakeKeys(values ...any) (keys [][]byte) {
 	}
 	return keys
 }
+
+func Authorize(needed, held *bitset.BitSet) error {
+	if needed.InPlaceDifference(held); needed.Any() { // want `Authorize changes its argument needed`
+		return errors.New("denied")
+	}
+	return nil
+}
+
+// FormatFast uses n as working storage.
+func FormatFast(n *big.Int) string { return n.Abs(n).String() }
+
+// Length returns the number of digits. It leaves n at zero.
+func Length(n *big.Int) (digits int) {
+	for ; n.Sign() > 0; digits++ {
+		n.Quo(n, ten)
+	}
+	return digits
+}

@@ -97,3 +97,18 @@ func Bid(ctx context.Context, chain Chain) *big.Int {
 	reward.Rsh(reward, 1)
 	return fee.Add(fee, reward)
 }
+
+type Bidder interface{ Tip() *big.Int }
+
+type fixedBid struct{ tip *big.Int }
+
+func (f fixedBid) Tip() *big.Int { return new(big.Int).Set(f.tip) }
+
+type relayedBid struct{ Inner Bidder }
+
+func (r relayedBid) Tip() *big.Int { return r.Inner.Tip() }
+
+func EffectiveTip(bidder Bidder, base *big.Int) *big.Int {
+	tip := bidder.Tip()
+	return tip.Sub(tip, base)
+}

@@ -267,3 +267,21 @@ func opMul(m *Machine) {
 	right.Mul(left.Abs(left), right)
 	toWord(right)
 }
+
+func (w *Wallet) RunningTotal(amount *big.Int) *big.Int {
+	w.balance.Add(w.balance, amount)
+	return new(big.Int).Set(w.balance)
+}
+
+func (s *Solver) ReadyBatch() (batch []uint) {
+	for row, ok := s.used.NextSet(0); ok; row, ok = s.used.NextSet(row) {
+		s.used.Clear(row)
+		batch = append(batch, row)
+	}
+	return batch
+}
+
+func (l *Log) Matches(day int, hits *roaring.Bitmap) bool {
+	hits.Or(l.byDay[day])
+	return !hits.IsEmpty()
+}

@@ -255,3 +255,26 @@ func (b *Billing) Allocate(allowed *roaring.Bitmap) uint32 {
 func NewChild(parent *Header) *Header {
 	return &Header{Number: parent.Number.Add(parent.Number, big.NewInt(1))} // want `NewChild changes parent.Number`
 }
+
+type Money struct{ cents *big.Int }
+
+func (m Money) Add(other Money) Money {
+	return Money{m.cents.Add(m.cents, other.cents)} // want `Add changes m.cents`
+}
+
+func (x *Index) Union(a, b string) *roaring.Bitmap {
+	either := x.byTag[a]
+	either.Or(x.byTag[b]) // want `Union changes an element of x.byTag`
+	return either
+}
+
+func (r *Rack) NextUsable() (uint, bool) {
+	usable := r.up
+	usable.InPlaceDifference(r.busy) // want `NextUsable changes r.up`
+	return usable.NextSet(0)
+}
+
+func (r *Rack) Empty() bool {
+	r.up.InPlaceDifference(r.busy) // want `Empty changes r.up`
+	return r.up.None()
+}

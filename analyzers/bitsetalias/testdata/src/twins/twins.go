@@ -111,3 +111,12 @@ type Range struct{ low, high *big.Int }
 
 func NewRange(at *big.Int) *Range  { return &Range{low: at, high: at} }
 func (r *Range) Raise(by *big.Int) { r.high = new(big.Int).Add(r.high, by) }
+
+func meterOf(in, out *big.Int) *Meter { return &Meter{in: in, out: out} }
+
+func BlankMeter() *Meter {
+	blank := new(big.Int)
+	return meterOf(blank, blank) // want `Meter.in and Meter.out hold the same value`
+}
+
+func BlankMeterApart() *Meter { return meterOf(new(big.Int), new(big.Int)) }

@@ -202,3 +202,30 @@ func (a *Adjusted) Release() {
 		a.host.Launch(i)
 	}
 }
+
+func FirstFew(host Host, tasks []int, limit int) {
+	for i := 0; i <= limit && i < len(tasks); i++ { // want `admits one more than limit`
+		host.Launch(tasks[i])
+	}
+}
+
+func Highest(host Host, maxWave, maxTask, limit int) {
+	for wave := 0; wave <= maxWave; wave++ {
+		host.Launch(wave)
+	}
+	for task := 0; task <= maxTask; task++ {
+		host.Launch(task)
+	}
+	tries := 0
+	for tries <= limit {
+		host.Launch(0)
+		tries++
+	}
+}
+
+func Boundaries(n, workers int) (cuts []int) {
+	for i := 0; i <= workers; i++ {
+		cuts = append(cuts, i*n/workers)
+	}
+	return cuts
+}

@@ -116,10 +116,8 @@ func (c *checker) isRetested(async inspector.Cursor, m mark) bool {
 			helpers = append(helpers, helper)
 		}
 	}
-	helpers = c.effects.Reach(helpers...)
-	return slices.ContainsFunc(c.readsOf(m.v), func(use inspector.Cursor) bool {
-		return syntax.Contains(async.Node(), use.Node()) || slices.Contains(helpers, c.index.Enclosing(use))
-	})
+	return c.isTestedIn(m.v, c.effects.Reach(helpers...)) ||
+		slices.ContainsFunc(c.readsIn(c.index.Enclosing(async), m.v), func(use inspector.Cursor) bool { return syntax.Contains(async.Node(), use.Node()) })
 }
 
 // isAwaited reports whether the function around a node goes on to wait, presumably for what it started.

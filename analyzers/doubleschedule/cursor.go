@@ -24,6 +24,9 @@ func (c *checker) checkCursor(s *send) {
 			continue
 		}
 		history := c.effects.History(from.v)
+		if len(history.Writes) > maxWrites {
+			continue
+		}
 		isGiven := slices.ContainsFunc(history.Writes, func(w effect.Write) bool {
 			return !w.Lost && !w.Initial && w.Kind != effect.Reset || w.Initial && sets(w)
 		})

@@ -41,4 +41,5 @@
 // The pass trusts a guard, cursor or queue that other packages can change, and one that is updated
 // anywhere, even on too few paths or with the wrong key. It does not know whether a receiver drops
 // duplicates, and it skips test files, which send tasks twice on purpose.
+// Functions of more than 32 KB are skipped.
 package doubleschedule

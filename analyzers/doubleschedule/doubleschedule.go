@@ -7,6 +7,7 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/rule"
@@ -31,24 +32,33 @@ type checker struct {
 	calls   *schedule.Calls
 	effects *effect.Summaries
 	blamed  effect.Vars // one finding for each broken guard, cursor or queue is enough
-	repeats map[*syntax.Func]bool
+
+	// Answers that many sends may ask for.
+	repeats  map[*syntax.Func]bool
+	consumed map[*types.Var]bool
+	reads    map[*types.Var]map[*syntax.Func][]inspector.Cursor
 }
 
 // maxSites bounds the sends of one function that are examined, since each is compared with the rest.
 const maxSites = 32
 
+// maxWrites is more than a cursor or a queue that never moves would have.
+const maxWrites = 64
+
 func run(pass *analysis.Pass) (any, error) {
 	c := &checker{
-		pass:    pass,
-		info:    pass.TypesInfo,
-		index:   syntax.Of(pass),
-		calls:   schedule.Of(pass),
-		effects: effect.NewSummaries(syntax.Of(pass)),
-		blamed:  effect.Vars{},
-		repeats: map[*syntax.Func]bool{},
+		pass:     pass,
+		info:     pass.TypesInfo,
+		index:    syntax.Of(pass),
+		calls:    schedule.Of(pass),
+		effects:  effect.NewSummaries(syntax.Of(pass)),
+		blamed:   effect.Vars{},
+		repeats:  map[*syntax.Func]bool{},
+		consumed: map[*types.Var]bool{},
+		reads:    map[*types.Var]map[*syntax.Func][]inspector.Cursor{},
 	}
 	for _, fn := range c.index.Funcs {
-		if fn.InTest {
+		if fn.InTest || fn.IsHuge() {
 			continue
 		}
 		var sends []*send

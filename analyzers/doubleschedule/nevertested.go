@@ -30,7 +30,7 @@ func (c *checker) checkGuardNeverTested(s *send) {
 		changes := c.changesFrom(s, scan)
 		for _, change := range changes {
 			v := change.Var()
-			if syntax.IsLocal(v) || !c.isSentMark(change, words) || !c.isPerTask(change) || c.isTestedIn(v, c.effects.Reach(s.fn)) {
+			if syntax.IsLocal(v) || c.blamed[v] || !c.isSentMark(change, words) || !c.isPerTask(s, change) || c.isTestedIn(v, c.effects.Reach(s.fn)) {
 				continue
 			}
 			if s.drawsOn(v) || c.mayFilter(s, changes, v) || c.isClearedIn(v, s.fn) || !c.runsAgain(s.at) || !isFiltered && !c.isEventDriven(s, scan) {
@@ -47,13 +47,12 @@ func (c *checker) isLoopTest(loop inspector.Cursor, guard syntax.Condition) bool
 	return ok && counted.Cond != nil && syntax.Contains(counted.Cond, guard.Expr)
 }
 
-func (c *checker) isPerTask(change effect.Change) bool {
+func (c *checker) isPerTask(s *send, change effect.Change) bool {
 	if change.Member != nil || change.Path.Root.Kind() != types.RecvVar {
 		return true
 	}
-	return slices.ContainsFunc(c.index.Funcs, func(fn *syntax.Func) bool {
-		return fn.Receiver() == change.Path.Root && !c.calls.FuncSchedules(fn.Object)
-	})
+	// It is a field of a helper's receiver, which is the task unless the helper is the scheduler's own.
+	return s.fn.Receiver() == nil || syntax.TypeName(change.Path.Root.Type()) != syntax.Owner(s.fn.Object)
 }
 
 // startsOver reports whether a loop visits the same tasks on each call, whatever the call's arguments.
@@ -101,13 +100,17 @@ func (c *checker) isConsumed(v *types.Var) bool {
 	if !isBasic && !isCollection(v) {
 		return false
 	}
-	return slices.ContainsFunc(c.effects.History(v).Writes, func(w effect.Write) bool {
+	if consumed, known := c.consumed[v]; known {
+		return consumed
+	}
+	c.consumed[v] = slices.ContainsFunc(c.effects.History(v).Writes, func(w effect.Write) bool {
 		if w.Initial || w.Lost || c.isSetup(w.Func) || c.calls.IsStart(w.Func.Object) {
 			return false
 		}
 		_, isEntry := ast.Unparen(w.Target).(*ast.IndexExpr)
 		return isBasic || w.Kind != effect.Raise && (!isEntry || w.Kind == effect.Lower && w.Value != nil)
 	})
+	return c.consumed[v]
 }
 
 // changesFrom returns what a send's function changes from its scan on, and the scheduler's own
@@ -127,7 +130,18 @@ func (c *checker) changesFrom(s *send, scan inspector.Cursor) []effect.Change {
 
 // isTestedIn reports whether any of the functions reads a variable.
 func (c *checker) isTestedIn(v *types.Var, funcs []*syntax.Func) bool {
-	return slices.ContainsFunc(c.readsOf(v), func(use inspector.Cursor) bool { return slices.Contains(funcs, c.index.Enclosing(use)) })
+	return slices.ContainsFunc(funcs, func(fn *syntax.Func) bool { return len(c.readsIn(fn, v)) > 0 })
+}
+
+// readsIn returns one function's share of readsOf.
+func (c *checker) readsIn(fn *syntax.Func, v *types.Var) []inspector.Cursor {
+	if c.reads[v] == nil {
+		c.reads[v] = map[*syntax.Func][]inspector.Cursor{}
+		for _, use := range c.readsOf(v) {
+			c.reads[v][c.index.Enclosing(use)] = append(c.reads[v][c.index.Enclosing(use)], use)
+		}
+	}
+	return c.reads[v][fn]
 }
 
 // readsOf returns the uses of a variable, other than those that only change or measure it.

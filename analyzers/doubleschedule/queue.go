@@ -37,7 +37,7 @@ func (c *checker) checkQueue(s *send) {
 			continue
 		}
 		history := c.effects.History(v)
-		if history.Open || c.isDrained(s, history) || c.isHolderReplaced(s, from) {
+		if history.Open || len(history.Writes) > maxWrites || c.isDrained(s, history) || c.isHolderReplaced(s, from) {
 			continue
 		}
 		changes := slices.DeleteFunc(c.effects.Deep(s.fn.Decl.Body), c.effects.IsLost)

@@ -108,8 +108,12 @@ func (c *checker) isLatched(at inspector.Cursor, fn *syntax.Func) bool {
 		if !ok || m.isPerTask {
 			return false
 		}
-		return slices.ContainsFunc(c.effects.History(m.v).Writes, func(w effect.Write) bool { return w.Func == fn && sets(w) }) &&
-			!slices.ContainsFunc(c.effects.History(m.v).Writes, func(w effect.Write) bool { return w.Func == fn && w.Kind == effect.Reset })
+		does := func(kinds ...effect.Kind) bool {
+			return slices.ContainsFunc(c.effects.Own(fn), func(change effect.Change) bool {
+				return change.Var() == m.v && slices.Contains(kinds, change.Kind)
+			})
+		}
+		return does(effect.Raise, effect.Assign) && !does(effect.Reset)
 	})
 }
 

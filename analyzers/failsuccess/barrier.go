@@ -39,7 +39,7 @@ var (
 func (c *checker) findBarriers() map[*types.Var]barrier {
 	barriers := map[*types.Var]barrier{}
 	for _, fn := range c.index.Funcs {
-		if fn.InTest {
+		if fn.InTest || fn.IsHuge() {
 			continue
 		}
 		for _, site := range c.calls.Sites(fn) {

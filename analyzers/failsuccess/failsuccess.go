@@ -70,7 +70,7 @@ func run(pass *analysis.Pass) (any, error) {
 	c.barriers = c.findBarriers()
 	candidates := c.candidates()
 	for _, fn := range c.index.Funcs {
-		if !candidates[fn] || fn.InTest {
+		if !candidates[fn] || fn.InTest || fn.IsHuge() {
 			continue
 		}
 		c.check(&body{fn: fn, at: fn.Cursor, block: fn.Decl.Body, name: fn.Name(), params: fn.Object.Signature().Params()})

@@ -91,7 +91,13 @@ func (t *trial) isFault(r record, p progress) bool {
 		return t.isWork() || p.early && p.test != nil || t.isOnlyCall() && (s.loop != nil || !r.isStatus) ||
 			!r.isStatus && !lookupVerbs.Starts(verb) && (s.loop != nil || !sideVerbs.Starts(verb))
 	}
-	return p.test != nil && !p.early && (p.counted || isOnlyOnFailure || t.subject.IsStatus() && (p.named || t.isSelected(r)))
+	if p.test == nil || p.early {
+		return false
+	}
+	if t.subject.IsStatus() {
+		return p.counted || isOnlyOnFailure || p.named || t.isSelected(r)
+	}
+	return p.counted || isOnlyOnFailure || t.subject.loop != nil && !r.isStatus && t.subject.call == nil
 }
 
 // isFiltered reports whether a record hangs on a condition of its own, decided after the outcome

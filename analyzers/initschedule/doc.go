@@ -41,4 +41,5 @@
 // library or downloaded modules. It reads what a goroutine does within its own package only, and
 // it trusts a constructor that takes a lock or waits. What another package's constructor schedules
 // is that package's affair, and test files may schedule when they like.
+// Functions of more than 32 KB are skipped.
 package initschedule

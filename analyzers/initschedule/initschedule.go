@@ -43,7 +43,7 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	for _, fn := range c.index.Funcs {
 		s, ok := c.setupOf(fn)
-		if !ok {
+		if !ok || fn.IsHuge() {
 			continue
 		}
 		launches := c.launches(fn, s.object, maxDepth)

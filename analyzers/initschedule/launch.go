@@ -30,15 +30,18 @@ func (c *checker) launches(fn *syntax.Func, object *types.Var, depth int) []laun
 	if object == nil {
 		return nil
 	}
+	return c.launchesOutside(map[*syntax.Func]bool{fn: true}, fn, object, depth)
+}
+
+func (c *checker) launchesOutside(entered map[*syntax.Func]bool, fn *syntax.Func, object *types.Var, depth int) []launch {
 	var found []launch
-	entered := map[*syntax.Func]bool{fn: true}
 	for at := range fn.Cursor.Preorder((*ast.CallExpr)(nil)) {
 		call := at.Node().(*ast.CallExpr)
 		kind, _ := at.ParentEdge()
 		name := syntax.CalledName(call)
 		isLaunch := kind == edge.GoStmt_Call || name != nil && name.Name == "Go" && len(call.Args) == 1
 		helper, inner := c.passedAs(call, object)
-		if !isLaunch && (helper == nil || depth == 0 || entered[helper]) || kind == edge.DeferStmt_Call || !c.index.RunsWithFunc(at) {
+		if !isLaunch && (helper == nil || depth == 0 || entered[helper] || len(entered) > maxHelpers) || kind == edge.DeferStmt_Call || !c.index.RunsWithFunc(at) {
 			continue
 		}
 		if outer, ok := c.index.Launch(at.Parent()); ok && syntax.Body(at) != syntax.Body(outer) {
@@ -49,7 +52,7 @@ func (c *checker) launches(fn *syntax.Func, object *types.Var, depth int) []laun
 			continue
 		}
 		entered[helper] = true
-		for _, l := range c.launches(helper, inner, depth-1) {
+		for _, l := range c.launchesOutside(entered, helper, inner, depth-1) {
 			found = append(found, launch{append([]inspector.Cursor{at}, l.steps...), l.object})
 		}
 	}

@@ -120,6 +120,12 @@ func (x *Index) Enclosing(at inspector.Cursor) *Func {
 // Name returns the function's name without its receiver.
 func (f *Func) Name() string { return f.Object.Name() }
 
+// maxBytes is the size beyond which a function is taken to be made by a machine.
+const maxBytes = 32 << 10
+
+// IsHuge reports whether a function is too long for rules that compare each statement with the rest.
+func (f *Func) IsHuge() bool { return f.Decl.End()-f.Decl.Pos() > maxBytes }
+
 // Receiver returns the receiver of a method, or nil.
 func (f *Func) Receiver() *types.Var { return f.Object.Signature().Recv() }
 

@@ -94,7 +94,7 @@ func isMachine(s shape, strength naming, isScratch bool, result *flow.Result) bo
 	case result.Arithmetic && (literals > 0 || s.guardedSources < minUnnamedSources):
 		return false // a counter or a set of bits
 	case strength == unnamed || literals > 1:
-		return s.states >= 3 && s.guardedSources >= minUnnamedSources && s.selective >= minUnnamedSources && s.onward
+		return s.targets >= 3 && s.guardedSources >= minUnnamedSources && s.selective >= minUnnamedSources && s.onward
 	case s.states == 2:
 		return strength == namedState && isCycle
 	case isScratch || strength == namedProgress:

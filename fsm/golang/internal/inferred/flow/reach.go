@@ -125,14 +125,22 @@ func (a *analysis) withInformedCallers(direct list[*code.Func], informed map[*co
 func (a *analysis) takesState(fn *code.Func) bool {
 	for param := range fn.Signature.Params().Variables() {
 		t := param.Type()
-		isBoxed := !code.IsScalar(a.Type) && a.Kinds == nil
-		if a.isStateType(t) || code.IsInvalid(t) && code.IsInvalid(a.Type) || code.IsEnum(t) && !code.IsEnum(a.Type) ||
-			code.IsScalar(t) && (isBoxed || a.Kinds != nil || code.HasWord(param.Name(), "state", "to", "next")) {
+		switch {
+		case code.IsEnum(t) && code.IsEnum(a.Type), !code.IsScalar(t):
+			if a.isStateType(t) {
+				return true
+			}
+		case code.IsEnum(t) || a.Kinds != nil:
+			return true
+		// Any function may take an int or a string, so one of the names must tell.
+		case a.mayHoldState(param) || !code.IsEnum(a.Type) && code.HasWord(fn.Name, setterWords...):
 			return true
 		}
 	}
 	return false
 }
+
+var setterWords = []string{"state", "status", "phase", "stage", "step", "set", "store", "swap", "cas", "put", "transition", "move", "enter", "change"}
 
 // isConstructor reports whether a function is named as one that makes the cell's struct.
 func (a *analysis) isConstructor(fn *code.Func) bool {

@@ -42,7 +42,8 @@ func wordNaming(name string) naming {
 	for len(words) > 1 && slices.Contains([]string{"type", "t", "enum", "value", "val", "atomic", "box", "holder", "id"}, words[len(words)-1]) {
 		words = words[:len(words)-1]
 	}
-	if len(words) == 0 {
+	// What begins with yy belongs to a parser that yacc wrote, whose states are in its tables.
+	if len(words) == 0 || strings.HasPrefix(name, "yy") {
 		return unnamed
 	}
 	switch last := words[len(words)-1]; {

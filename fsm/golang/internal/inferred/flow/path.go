@@ -122,13 +122,20 @@ func (a *analysis) merge(paths []path, at token.Pos) []path {
 	}
 	paths, variants := a.join(paths)
 	if variants > maxVariants+4*len(a.alphabet) {
-		for i := range paths {
-			paths[i].variables = a.filter(paths[i].variables, func(b *binding) bool {
-				return b.value.kind == isNil || b.value.kind == notNil || b.value.kind == address || b.value.kind == closure || a.isStateValue(b.value)
-			})
-		}
-		paths, _ = a.join(paths)
+		paths = a.forgetFlags(paths)
 	}
+	return paths
+}
+
+// forgetFlags keeps, of the variables' values, only states, errors and ways to the cell.
+func (a *analysis) forgetFlags(paths []path) []path {
+	for i := range paths {
+		paths[i].variables = a.filter(paths[i].variables, func(b *binding) bool {
+			isFlag := b.value.isBool() && !slices.ContainsFunc(a.frame.deferred.items, func(d *ast.DeferStmt) bool { return d.Pos() == b.key })
+			return !isFlag && (b.value.kind != known || a.isStateValue(b.value))
+		})
+	}
+	paths, _ = a.join(paths)
 	return paths
 }
 

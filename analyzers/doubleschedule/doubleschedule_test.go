@@ -10,5 +10,5 @@ import (
 
 func TestAnalyzer(t *testing.T) {
 	analysistest.Run(t, analysistest.TestData(), doubleschedule.Analyzer,
-		"neverset", "nevertested", "async", "cursor", "queue", "batch", "twice", "vocabulary", "illtyped")
+		"neverset", "nevertested", "async", "cursor", "queue", "batch", "twice", "vocabulary", "illtyped", "shapes/...")
 }

@@ -47,7 +47,7 @@ func (t *trial) reach(value outcome.Case) map[ast.Node]bool {
 	given := outcome.Assumption{Term: t.subject.Term, Case: value}
 	flow.Walker[bool]{
 		Step: func(known bool, step ast.Node) (bool, bool) {
-			if known {
+			if known || t.beginsAt(step) {
 				steps[step] = true
 			}
 			return t.beginsAt(step) || known && !t.overwrites(step), true

@@ -10,5 +10,5 @@ import (
 
 func TestAnalyzer(t *testing.T) {
 	analysistest.Run(t, analysistest.TestData(), initschedule.Analyzer,
-		"early", "late", "twoloops", "vocabulary", "illtyped")
+		"early", "late", "twoloops", "vocabulary", "illtyped", "shapes/...")
 }

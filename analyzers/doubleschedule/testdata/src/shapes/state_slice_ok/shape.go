@@ -1,0 +1,28 @@
+package shape
+
+type Host interface {
+	Schedule(id int)
+}
+
+type S int
+
+const (
+	Idle S = iota
+	Running
+	Done
+)
+
+type manager struct {
+	h  Host
+	st []S
+}
+
+func (m *manager) OnDone(d int) {
+	m.st[d] = Done
+	for i, s := range m.st {
+		if s == Idle {
+			m.st[i] = Running
+			m.h.Schedule(i)
+		}
+	}
+}

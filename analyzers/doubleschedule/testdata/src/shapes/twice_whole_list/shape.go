@@ -1,0 +1,15 @@
+package shape
+
+type Host interface {
+	Schedule(id int)
+	ScheduleTasks(ids []int)
+}
+
+func F(h Host, ids []int, eager bool) {
+	if eager {
+		h.ScheduleTasks(ids)
+	}
+	for _, id := range ids { // want `ids is scheduled twice on one path`
+		h.Schedule(id)
+	}
+}

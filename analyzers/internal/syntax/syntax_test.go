@@ -1,0 +1,52 @@
+package syntax_test
+
+import (
+	"go/ast"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/analysistest"
+
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+)
+
+func TestWords(t *testing.T) {
+	for identifier, want := range map[string]string{
+		"":                 "",
+		"_":                "",
+		"ok":               "ok",
+		"numOK":            "num ok",
+		"maxHTTPRetries_2": "max http retries",
+		"TASK_FAILED":      "task failed",
+		"größeÄndern":      "größe ändern",
+	} {
+		if got := syntax.Words(identifier); !slices.Equal(got, strings.Fields(want)) {
+			t.Errorf("Words(%q) = %q, want %q", identifier, got, want)
+		}
+	}
+}
+
+// TestGuards reports, at each call of here, what is known to hold there.
+func TestGuards(t *testing.T) {
+	analysistest.Run(t, analysistest.TestData(), &analysis.Analyzer{
+		Name:     "guards",
+		Doc:      "show guards",
+		Requires: []*analysis.Analyzer{syntax.Analyzer},
+		Run: func(pass *analysis.Pass) (any, error) {
+			index := syntax.Of(pass)
+			for at := range index.Root.Preorder((*ast.CallExpr)(nil)) {
+				if callee := index.Called(at.Node().(*ast.CallExpr)); callee == nil || callee.Name() != "here" {
+					continue
+				}
+				var known []string
+				for _, guard := range index.Expand(syntax.Guards(at)) {
+					known = append(known, guard.String())
+				}
+				pass.Reportf(at.Node().Pos(), "<%s>", strings.Join(known, "; "))
+			}
+			return nil, nil
+		},
+	}, "guards")
+}

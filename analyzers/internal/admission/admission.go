@@ -119,7 +119,9 @@ func (f *finder) checkComparison(fn *syntax.Func, at inspector.Cursor) Excess {
 // checkCallers tries a comparison that is made in a helper with the functions that count.
 func (f *finder) checkCallers(g *gate, helper *syntax.Func, depth int) Excess {
 	const maxHelpers = 2
-	if depth == maxHelpers || helper.Object.Signature().Results().Len() > 1 {
+	results := helper.Object.Signature().Results()
+	isPredicate := results.Len() == 1 && (syntax.IsError(results.At(0).Type()) || syntax.IsBasic(results.At(0).Type(), types.IsBoolean))
+	if depth == maxHelpers || !isPredicate && results.Len() > 0 || !f.countsOutside(g) {
 		return Excess{}
 	}
 	for _, call := range f.index.Callers(helper) {
@@ -146,12 +148,22 @@ func (f *finder) checkCallers(g *gate, helper *syntax.Func, depth int) Excess {
 	return Excess{}
 }
 
+// countsOutside reports whether a gate compares its cap with something that outlives its function.
+func (f *finder) countsOutside(g *gate) bool {
+	return slices.ContainsFunc(g.cells, func(t term) bool {
+		variable, ok := t.object.(*types.Var)
+		return ok && (t.cell != g.limit.cell || g.hasTokens) && (variable.IsField() || f.declaring(variable) != f.declaringAt(g.test.Pos()))
+	})
+}
+
 // declaring returns the function in which a variable is declared, or nil.
-func (f *finder) declaring(variable *types.Var) *syntax.Func {
-	i, _ := slices.BinarySearchFunc(f.byPosition, variable.Pos(), func(fn *syntax.Func, pos token.Pos) int {
+func (f *finder) declaring(variable *types.Var) *syntax.Func { return f.declaringAt(variable.Pos()) }
+
+func (f *finder) declaringAt(at token.Pos) *syntax.Func {
+	i, _ := slices.BinarySearchFunc(f.byPosition, at, func(fn *syntax.Func, pos token.Pos) int {
 		return cmp.Compare(fn.Decl.End(), pos)
 	})
-	if i < len(f.byPosition) && f.byPosition[i].Decl.Pos() <= variable.Pos() {
+	if i < len(f.byPosition) && f.byPosition[i].Decl.Pos() <= at {
 		return f.byPosition[i]
 	}
 	return nil

@@ -16,7 +16,6 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/fsmaudit/fsmaudit/analyzers/internal/mention"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
 	"github.com/fsmaudit/fsmaudit/internal/scope"
 )
@@ -64,7 +63,7 @@ type analyser struct {
 	sizes      types.Sizes
 	importFact func(types.Object, analysis.Fact) bool
 
-	hashing func() map[*syntax.Func]bool // those that mention a hash
+	hashing map[*syntax.Func]bool
 	results map[callKey]span
 	depth   int
 	fields  map[*types.Var]span
@@ -78,19 +77,13 @@ func run(pass *analysis.Pass) (any, error) {
 	a := &analyser{
 		index: syntax.Of(pass), info: pass.TypesInfo, sizes: pass.TypesSizes,
 		importFact: func(types.Object, analysis.Fact) bool { return false },
+		hashing:    map[*syntax.Func]bool{},
 		results:    map[callKey]span{},
 		fields:     map[*types.Var]span{},
 		stored:     map[*types.Var]span{},
 		operations: map[*ast.AssignStmt]*ast.BinaryExpr{},
 		buckets:    map[*ast.BinaryExpr]Bucket{},
 	}
-	a.hashing = sync.OnceValue(func() map[*syntax.Func]bool {
-		hashing := map[*syntax.Func]bool{}
-		for _, fn := range mention.Funcs(a.index, isHashObject) {
-			hashing[fn] = true
-		}
-		return hashing
-	})
 	buckets := lazyBuckets(sync.OnceValue(a.analyse))
 	if scope.ExportsFacts(pass) {
 		a.importFact = pass.ImportObjectFact
@@ -111,10 +104,6 @@ func (a *analyser) analyse() []Bucket {
 			}
 		}
 	}
-	if len(reducers) == 0 {
-		return nil
-	}
-	hashing := a.hashing()
 	seen := map[*syntax.Func]bool{}
 	for i := 0; i < len(reducers); i++ {
 		fn := reducers[i]
@@ -123,11 +112,11 @@ func (a *analyser) analyse() []Bucket {
 		}
 		seen[fn] = true
 		isOpen := a.result(fn, nil).remainder != nil
-		if !isOpen && len(hashing) == 0 {
+		if !isOpen && !slices.ContainsFunc(fn.Inputs(), func(input *types.Var) bool { return syntax.IsBasic(input.Type(), types.IsInteger) }) {
 			continue
 		}
 		for _, call := range a.index.Callers(fn) {
-			if caller := a.index.Enclosing(call); caller != nil && (isOpen || hashing[caller]) {
+			if caller := a.index.Enclosing(call); caller != nil && (isOpen || a.mentionsHash(caller)) {
 				reducers = append(reducers, caller)
 			}
 		}
@@ -152,20 +141,34 @@ func (a *analyser) takesSignedRemainder(node ast.Node) bool {
 	return dividend != nil && a.info.Types[dividend].Value == nil && !syntax.IsBasic(a.info.TypeOf(dividend), types.IsUnsigned)
 }
 
+// mentionsHash reports whether a function names a hash, or writes one out.
+func (a *analyser) mentionsHash(fn *syntax.Func) bool {
+	found, known := a.hashing[fn]
+	if known {
+		return found
+	}
+	for at := range fn.Cursor.Preorder((*ast.Ident)(nil), (*ast.BinaryExpr)(nil)) {
+		switch node := at.Node().(type) {
+		case *ast.Ident:
+			found = isHashObject(a.info.Uses[node])
+		case *ast.BinaryExpr:
+			found = node.Op == token.MUL && (isMultiplier(a.constant(node.X)) || isMultiplier(a.constant(node.Y)))
+		}
+		if found {
+			break
+		}
+	}
+	a.hashing[fn] = found
+	return found
+}
+
 func (a *analyser) exportFacts(pass *analysis.Pass) {
-	returnsInteger := func(fn *syntax.Func) bool {
-		results := fn.Object.Signature().Results()
-		return fn.Object.Exported() && !fn.InTest && results.Len() > 0 && syntax.IsBasic(results.At(0).Type(), types.IsInteger)
-	}
-	if !slices.ContainsFunc(a.index.Funcs, returnsInteger) {
-		return
-	}
-	hashing := a.hashing()
 	for _, fn := range a.index.Funcs {
-		if !returnsInteger(fn) {
+		results := fn.Object.Signature().Results()
+		if !fn.Object.Exported() || fn.InTest || results.Len() == 0 || !syntax.IsBasic(results.At(0).Type(), types.IsInteger) {
 			continue
 		}
-		if isNamed := isHashObject(fn.Object); isNamed || hashing[fn] || a.multiplies(fn) {
+		if isNamed := isHashObject(fn.Object); isNamed || a.mentionsHash(fn) {
 			if r := a.result(fn, nil); r.remainder == nil && r.hash || isNamed {
 				pass.ExportObjectFact(fn.Object, &returnsHash{r.lo, r.hi, r.hash, r.onlyLowest, r.cause.Reason})
 			}

@@ -215,16 +215,6 @@ func isMultiplier(factor *big.Int) bool {
 	return factor != nil && factor.Bit(0) == 1 && factor.CmpAbs(big.NewInt(11)) >= 0
 }
 
-// multiplies reports whether a function may compute a hash that is written out.
-func (a *analyser) multiplies(fn *syntax.Func) bool {
-	for at := range fn.Cursor.Preorder((*ast.BinaryExpr)(nil)) {
-		if product := at.Node().(*ast.BinaryExpr); product.Op == token.MUL && (isMultiplier(a.constant(product.X)) || isMultiplier(a.constant(product.Y))) {
-			return true
-		}
-	}
-	return false
-}
-
 // mixedState returns h, given h or (h ^ c).
 func mixedState(expr ast.Expr) ast.Expr {
 	if mixed, ok := ast.Unparen(expr).(*ast.BinaryExpr); ok && (mixed.Op == token.XOR || mixed.Op == token.ADD) {

@@ -133,6 +133,10 @@ func (w *walker) bind(variable *types.Var, rhs ast.Expr, v value) {
 			w.storageVars[variable] = family
 		}
 	}
+	if !w.Types.Holds(variable.Type()) && len(v) == 1 && v[0].Kind == Unknown {
+		delete(w.now.vars, variable) // which says the same, and keeps the state small
+		return
+	}
 	outlivesLoop := rhs != nil && len(w.loops) > 0 && variable.Pos() < w.loops[len(w.loops)-1].Pos()
 	w.now.vars[variable] = v.with(func(o *Origin) {
 		if o.Alias != variable {

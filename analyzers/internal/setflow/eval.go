@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/settype"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
@@ -241,64 +240,6 @@ func (w *walker) storageFamily(expr ast.Expr) settype.Family {
 	return w.familyOf(expr)
 }
 
-// dereference evaluates *p as a value, which is a shallow copy.
-func (w *walker) dereference(expr *ast.StarExpr) value {
-	return w.copyOf(w.eval(expr.X), w.info.TypeOf(expr), expr, true)
-}
-
-// copyOf returns what a copy of a value refers to. byStar says that it was made by dereference.
-func (w *walker) copyOf(v value, t types.Type, at ast.Expr, byStar bool) value {
-	if t == nil || len(v) == 0 {
-		return v
-	}
-	family := w.Types.Of(t)
-	fields, isStruct := t.Underlying().(*types.Struct)
-	_, isArray := t.Underlying().(*types.Array)
-	switch {
-	case isArray && family != settype.None:
-		return madeAt(Fresh, at)
-	case !isStruct:
-		return v
-	case family != settype.None:
-		return w.copyOfSet(v, at, byStar || family != settype.Own && family != settype.Listed)
-	case !w.Types.Holds(t) || !v.shared():
-		return v
-	}
-	copied := madeAt(Fresh, at)
-	for i := range fields.NumFields() {
-		field := fields.Field(i)
-		if !w.Types.Holds(field.Type()) {
-			continue
-		}
-		content, _ := w.follow(v, t, []int{i}, at)
-		if w.Types.Of(field.Type()) == settype.Uint256 {
-			content = w.copyOf(content, field.Type(), at, false)
-		}
-		if byStar && w.Types.Of(field.Type()) != settype.None {
-			content = w.copyOfSet(content, at, true)
-		}
-		w.now.heap[copied[0].child("."+field.Name())] = content
-	}
-	return copied
-}
-
-// copyOfSet marks a value as a shallow copy, unless it is a temporary that nothing else refers to.
-func (w *walker) copyOfSet(v value, at ast.Expr, meantAsCopy bool) value {
-	return v.with(func(o *Origin) {
-		if meantAsCopy && o.CopiedAt == nil && (o.Shared() || o.Kind == Fresh && o.Alias != nil) {
-			o.CopiedAt = at
-		}
-	})
-}
-
-// wrap returns the set that is built around the given storage.
-func (w *walker) wrap(storage value, expr, at ast.Expr) value {
-	if w.storageFamily(expr) == settype.None && storage.shared() {
-		return madeAt(Unknown, at) // a view of a buffer, not of another set
-	}
-	return w.copyOfSet(storage, at, w.familyOf(expr) == settype.None || w.familyOf(expr) == settype.PlainMap)
-}
-
 func (w *walker) composite(literal *ast.CompositeLit) value {
 	t := w.info.TypeOf(literal)
 	made, fields := madeAt(Fresh, literal), structOf(t)
@@ -330,56 +271,4 @@ func (w *walker) composite(literal *ast.CompositeLit) value {
 		}
 	}
 	return made
-}
-
-// read notes that a value is read, for the changes made to it before and after.
-func (w *walker) read(v value, how Reads) {
-	if w.now == nil {
-		return
-	}
-	for _, origin := range v {
-		if origin.Kind == Fresh {
-			v = v.union(w.now.heap[origin.child(element)])
-		}
-	}
-	for _, origin := range v {
-		w.now.reads[origin.Place] |= how
-		w.work += len(w.now.changes)
-		for _, change := range w.now.changes {
-			for _, target := range change.Targets {
-				switch {
-				case !isSameSet(target, origin):
-				case target.CopiedAt != nil && origin.CopiedAt == nil:
-					change.After |= Original
-				case target.CopiedAt == nil && origin.CopiedAt != nil && origin.CopiedAt.Pos() < change.At.Pos():
-					if change.At.Pos() < w.position {
-						change.StaleCopy = &origin
-					}
-				default:
-					change.After |= how
-				}
-			}
-		}
-	}
-}
-
-// isSameSet tells apart the elements that one place stands for, by how they were reached.
-func isSameSet(a, b Origin) bool {
-	switch {
-	case a.Place != b.Place:
-		return false
-	case !a.Indexed():
-		return true
-	case a.Source == b.Source:
-		return a.Alias == nil || b.Alias == nil || a.Alias == b.Alias || a.First == b.First
-	}
-	return a.Source != nil && b.Source != nil && types.ExprString(a.Source) == types.ExprString(b.Source)
-}
-
-func (w *walker) noteTest(v value) {
-	for _, origin := range v {
-		if origin.Slot != "" && !slices.Contains(w.fn.Tested, origin.Slot) {
-			w.fn.Tested = append(w.fn.Tested, origin.Slot)
-		}
-	}
 }

@@ -124,6 +124,9 @@ func (a *analyser) indexMethods() {
 		return strings.Compare(p.Path(), q.Path())
 	})
 	for _, imported := range imports {
+		if organisation(imported) != organisation(a.pkg) {
+			continue // it cannot have facts, or is too far off to be worth reading
+		}
 		for _, name := range imported.Scope().Names() {
 			declared, ok := imported.Scope().Lookup(name).(*types.TypeName)
 			if !ok || !declared.Exported() {
@@ -136,6 +139,15 @@ func (a *analyser) indexMethods() {
 			}
 		}
 	}
+}
+
+// organisation returns the start of an import path, which the packages of one project share.
+func organisation(pkg *types.Package) string {
+	elements := strings.Split(pkg.Path(), "/")
+	if len(elements) > 1 && elements[0] == "github.com" {
+		return elements[0] + "/" + elements[1]
+	}
+	return elements[0]
 }
 
 func (a *analyser) methodDoc(method *types.Func) string {

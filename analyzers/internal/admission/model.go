@@ -28,6 +28,7 @@ type model struct {
 	persistent bool     // the counter outlives a run of the function
 	// helpers are the functions and local literals that the simulation steps into.
 	helpers map[*ast.BlockStmt]bool
+	nodes   []ast.Node // the statements and calls that may count or admit work
 }
 
 // newModel returns nil if the function does not count anything that the gate compares.
@@ -37,6 +38,7 @@ func (f *finder) newModel(g *gate, fn *syntax.Func, root inspector.Cursor) *mode
 		m.body = literal.Body
 	}
 	m.findHelpers(m.body, 0)
+	m.collect(m.body, map[*ast.BlockStmt]bool{})
 	for _, candidate := range g.cells {
 		variable, ok := candidate.object.(*types.Var)
 		if !ok || candidate.cell == g.limit.cell && !g.hasTokens {
@@ -47,12 +49,8 @@ func (f *finder) newModel(g *gate, fn *syntax.Func, root inspector.Cursor) *mode
 			m.direction = -1
 		}
 		m.persistent = !syntax.IsLocal(variable) || variable.Pos() < m.root.Pos() || variable.Pos() > m.root.End()
-		m.inspect(m.body, 0, func(node ast.Node) {
-			if m.step == nil && m.stepAt(node) == m.direction {
-				m.step = node
-			}
-		})
-		if m.step != nil {
+		if i := slices.IndexFunc(m.nodes, func(node ast.Node) bool { return m.stepAt(node) == m.direction }); i >= 0 {
+			m.step = m.nodes[i]
 			return m
 		}
 	}
@@ -77,6 +75,11 @@ func (m *model) calledBody(call *ast.CallExpr) *ast.BlockStmt {
 // maxHelperDepth bounds the calls that the simulation steps into.
 const maxHelperDepth = 3
 
+// mayReach reports whether a call can touch the gate: only a literal can, if all its cells are locals.
+func (m *model) mayReach(call *ast.CallExpr) bool {
+	return m.index.Called(call) == nil || m.countsOutside(m.gate)
+}
+
 // findHelpers notes the bodies below this one that mention a cell, and reports whether it does.
 func (m *model) findHelpers(body *ast.BlockStmt, depth int) bool {
 	matters, known := m.helpers[body]
@@ -90,7 +93,7 @@ func (m *model) findHelpers(body *ast.BlockStmt, depth int) bool {
 			variable, ok := m.info.Uses[node].(*types.Var)
 			matters = matters || ok && slices.ContainsFunc(m.cells, func(t term) bool { return t.object == variable.Origin() })
 		case *ast.CallExpr:
-			if called := m.calledBody(node); called != nil && depth < maxHelperDepth {
+			if called := m.calledBody(node); called != nil && depth < maxHelperDepth && m.mayReach(node) {
 				matters = m.findHelpers(called, depth+1) || matters
 			}
 		}
@@ -101,22 +104,25 @@ func (m *model) findHelpers(body *ast.BlockStmt, depth int) bool {
 	return matters
 }
 
-// inspect visits the nodes that running a body may run, in it and in its helpers.
-func (m *model) inspect(body *ast.BlockStmt, depth int, visit func(ast.Node)) {
+// collect lists the nodes that running a body may run, in it and, once each, in its helpers.
+func (m *model) collect(body *ast.BlockStmt, entered map[*ast.BlockStmt]bool) {
+	entered[body] = true
 	ast.Inspect(body, func(node ast.Node) bool {
 		switch node := node.(type) {
-		case nil, *ast.FuncLit, *ast.DeferStmt:
+		case *ast.FuncLit, *ast.DeferStmt:
 			return false
 		case *ast.GoStmt:
-			visit(node)
+			m.nodes = append(m.nodes, node)
 			return false
 		case *ast.CallExpr:
-			if called := m.calledBody(node); m.helpers[called] && depth < maxHelperDepth {
-				m.inspect(called, depth+1, visit)
-				return true
+			if called := m.calledBody(node); !m.helpers[called] {
+				m.nodes = append(m.nodes, node)
+			} else if !entered[called] {
+				m.collect(called, entered)
 			}
+		case *ast.IncDecStmt, *ast.AssignStmt, *ast.RangeStmt, *ast.SendStmt:
+			m.nodes = append(m.nodes, node)
 		}
-		visit(node)
 		return true
 	})
 }
@@ -206,11 +212,11 @@ func (m *model) overfullSite() (ast.Node, bool) {
 		return nil, m.simulate(nil, 0, 0) == theCap+1
 	}
 	sites := map[strength][]ast.Node{}
-	m.inspect(m.body, 0, func(node ast.Node) {
+	for _, node := range m.nodes {
 		if strength := m.strength(node); strength != noWork && len(sites[strength]) < maxSites {
 			sites[strength] = append(sites[strength], node)
 		}
-	})
+	}
 	if m.persistent && (m.test.Pos() < m.step.Pos() || m.test.Pos() > m.body.End()) {
 		sites[noWork] = []ast.Node{m.step}
 	}

@@ -21,8 +21,7 @@ func (m *model) isAboutWork() bool {
 	if retryWords.In(m.counter.object.Name()) {
 		return false
 	}
-	schedules := false
-	m.inspect(m.body, 0, func(node ast.Node) { schedules = schedules || m.strength(node) == startsWork })
+	schedules := slices.ContainsFunc(m.nodes, func(node ast.Node) bool { return m.strength(node) == startsWork })
 	difference, _ := m.difference(m.test)
 	if difference.constant != 0 && (m.certainty != workCap || m.isLoopIndex() && !schedules) {
 		return false // one more is asked for, as to learn whether there are more

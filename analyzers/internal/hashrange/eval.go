@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"maps"
 	"math/big"
+	"strings"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
 )
@@ -79,7 +80,11 @@ func (r *reader) variable(expr ast.Expr) span {
 func (r *reader) indexExpr(expr *ast.IndexExpr) span {
 	container, position := r.eval(expr.X), r.eval(expr.Index)
 	_, isMap := syntax.Underlying(r.info, expr.X).(*types.Map)
-	position.isBucket = position.isBucket && mentionsBuckets(expr.X)
+	// A map takes any key, unless it has been filled with one entry for each bucket.
+	if isMap && position.remainder != nil {
+		isFull := strings.Contains(types.ExprString(position.remainder.Y), "len("+types.ExprString(expr.X)+")")
+		position.isBucket = isFull || position.isBucket && mentionsBuckets(expr.X)
+	}
 	r.use(position, expr, !isMap)
 	if container.hash && !isMap {
 		return r.anyHash(r.info.TypeOf(expr), "", expr.Pos())

@@ -147,7 +147,13 @@ func (r *reader) assume(condition ast.Expr, holds bool) (env, bool) {
 		variable, bound := syntax.Variable(r.info, x), r.constant(y)
 		if variable == nil || bound == nil {
 			r.forgetSigns(vars, part.Expr)
-		} else if s := r.eval(x); s.hash {
+			continue
+		}
+		s, isKnown := vars[variable]
+		if !isKnown {
+			s = r.eval(x)
+		}
+		if s.hash {
 			if vars[variable], ok = s.narrowed(op, bound); !ok {
 				return nil, false
 			}
@@ -277,7 +283,9 @@ func (r *reader) returnStmt(stmt *ast.ReturnStmt) {
 		}
 	}
 	for i, s := range values {
-		s.isBucket = s.isBucket || bucketWords.In(r.fn.Name())
+		// What a function returns of a hash and a count is one of that many.
+		isOneOfMany := s.remainder != nil && r.constant(s.remainder.Y) == nil && !delayWords.In(r.fn.Name()) && !delayWords.In(types.ExprString(s.remainder.Y))
+		s.isBucket = s.isBucket || isOneOfMany || bucketWords.In(r.fn.Name())
 		if r.escapes || i > 0 {
 			r.use(s, stmt, false)
 		}

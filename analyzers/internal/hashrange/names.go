@@ -19,6 +19,7 @@ var (
 		kind algo algorithm version seed ring table positive abs jump num`)
 	hashPackages = syntax.NewLexicon(`fnv crc32 crc64 adler32 maphash md5 sha1 sha256 sha512 sha3 blake2b blake2s blake3 xxhash xxh3
 		murmur3 mmh3 farm go-farm city cityhash siphash highwayhash metro go-metro wyhash fnv1a`)
+	delayWords  = syntax.NewLexicon("jitter delay backoff splay offset interval period duration stagger skew noise mod modulus prime")
 	bucketWords = syntax.NewLexicon(`bucket buckets partition partitions partitioner part parts shard shards slot slots index idx stripe
 		stripes lane lanes segment segments worker workers queue queues node nodes replica replicas server servers backend
 		backends owner route pick factor reducer reducers bin bins cell ring pos position`)

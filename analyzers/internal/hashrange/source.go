@@ -48,6 +48,8 @@ func (r *reader) call(call *ast.CallExpr) span {
 		return ordinary
 	case takesHash && len(inputs) == 1 && strings.HasPrefix(strings.ToLower(name.Name), "abs"):
 		return r.absolute(inputs[0], t, call)
+	case takesHash && name.Name == "max" && len(call.Args) == 2 && types.ExprString(call.Args[1]) == "-"+types.ExprString(call.Args[0]):
+		return r.absolute(inputs[0], t, call)
 	case takesHash && decodesBytes(syntax.Callee(r.info, call)):
 		return r.anyHash(t, "", call.Pos())
 	case !repairWords.In(name.Name) && !lookWords.Starts(name.Name):

@@ -104,3 +104,12 @@ func Balancer(hasher func(string) int64, backends []string) func(string) string 
 		return backends[hasher(key)%int64(len(backends))] // want `can be negative`
 	}
 }
+
+func TaskFor(key Key, n int32) int32 {
+	return key.HashCode() % n // want `can be negative`
+}
+
+func Deliver(key Key, inboxes map[int]chan Key) {
+	hash := key.HashCode()
+	inboxes[int(max(hash, -hash))%len(inboxes)] <- key // want `lowest 32-bit integer`
+}

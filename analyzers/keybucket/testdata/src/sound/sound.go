@@ -164,3 +164,15 @@ func Replica(ring Ring, nodes []string, key uint64) string {
 }
 
 func NextWorker(turn, workers int) int { return (turn + 1) % workers }
+
+func CarefulBucket(k Key, n int32) int32 {
+	hash := k.HashCode()
+	if hash < 0 && hash != math.MinInt32 {
+		hash = -hash
+	} else if hash < 0 {
+		hash = 0
+	}
+	return hash % n
+}
+
+func Stagger(k Key, most int32) int32 { return k.HashCode() % most }

@@ -51,7 +51,10 @@ func (c *checker) checkLateMark(fn *syntax.Func, at, async inspector.Cursor, s *
 			i := slices.IndexFunc(inside, func(change effect.Change) bool {
 				return change.Var() == m.v && (c.isSentMark(change, busyWords) || s != nil && (change.Kind == effect.Raise || change.Kind == effect.Assign))
 			})
-			if i < 0 || c.isClaimedFirst(fn, async, guards, s) || c.isRetested(async, m) || c.isAwaited(at) || c.isAwaited(async) || !c.runsAgain(async.Parent()) {
+			if i < 0 || c.isClaimedFirst(fn, async, guards, s) || c.isRetested(async, m) {
+				continue
+			}
+			if c.isAwaited(at) || c.isAwaited(async) || !c.runsAgain(async.Parent()) {
 				continue
 			}
 			notes := []analysis.RelatedInformation{
@@ -128,7 +131,7 @@ func (c *checker) isAwaited(at inspector.Cursor) bool {
 		isLater := node.Pos() >= at.Node().End()
 		switch node := node.(type) {
 		case *ast.CallExpr:
-			waits = waits || syntax.CalledName(node) != nil && syntax.CalledName(node).Name == "Wait"
+			waits = waits || syntax.NameOfCall(node) == "Wait"
 		case *ast.UnaryExpr:
 			waits = waits || node.Op == token.ARROW && isLater && !(eventLoop && c.isTick(node))
 		}

@@ -59,7 +59,7 @@ func (c *checker) isOnLastRound(s *send, batch *types.Var) bool {
 			return false
 		}
 		for node := range ast.Preorder(guard.Expr) {
-			if call, ok := node.(*ast.CallExpr); ok && syntax.IsBuiltin(c.info, call, "len") && len(call.Args) == 1 && syntax.Variable(c.info, call.Args[0]) != batch {
+			if list := syntax.Measured(c.info, node); list != nil && syntax.Variable(c.info, list) != batch {
 				return true
 			}
 		}
@@ -79,7 +79,7 @@ func (c *checker) batchOf(s *send) (syntax.Path, bool) {
 		}
 	}
 	for _, list := range lists {
-		if call, ok := list.(*ast.CallExpr); ok && len(call.Args) == 1 && syntax.CalledName(call) != nil && syntax.CalledName(call).Name == "Clone" {
+		if call, ok := list.(*ast.CallExpr); ok && len(call.Args) == 1 && syntax.NameOfCall(call) == "Clone" {
 			list = call.Args[0]
 		}
 		v := syntax.Variable(c.info, list)

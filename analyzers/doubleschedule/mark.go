@@ -49,7 +49,7 @@ func (c *checker) markTested(guard syntax.Condition) (mark, bool) {
 		default:
 			m.state = nil
 		}
-	} else if call, ok := subject.(*ast.CallExpr); guard.Holds != (ok && syntax.CalledName(call) != nil && syntax.CalledName(call).Name == "IsZero") {
+	} else if guard.Holds != (syntax.NameOfCall(subject) == "IsZero") {
 		return mark{}, false
 	}
 	if definition, ok := c.index.OnlyDefinition(subject); ok {

@@ -77,7 +77,8 @@ func (c *checker) unusedSentState(m mark) *types.Const {
 
 func (c *checker) isStored(state *types.Const) bool {
 	return slices.ContainsFunc(c.index.Uses(state), func(use inspector.Cursor) bool {
-		if kind, _ := use.ParentEdge(); kind == edge.BinaryExpr_X || kind == edge.BinaryExpr_Y || kind == edge.CaseClause_List || kind == edge.KeyValueExpr_Key {
+		switch kind, _ := use.ParentEdge(); kind {
+		case edge.BinaryExpr_X, edge.BinaryExpr_Y, edge.CaseClause_List, edge.KeyValueExpr_Key:
 			return false
 		}
 		return !slices.ContainsFunc(effect.ChangesAt(c.info, use.Parent().Node()), c.effects.IsLost)

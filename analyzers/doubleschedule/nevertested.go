@@ -37,7 +37,8 @@ func (c *checker) checkGuardNeverTested(s *send) {
 				continue
 			}
 			notes := append(s.notes(), syntax.Note(scan.Node(), "the scan starts from the beginning each time"))
-			c.blame(v, change.Node, notes, "%s is set for each task sent but the scan never tests it, so the next scan schedules the same tasks again", v.Name())
+			c.blame(v, change.Node, notes,
+				"%s is set for each task sent but the scan never tests it, so the next scan schedules the same tasks again", v.Name())
 		}
 	}
 }
@@ -60,12 +61,13 @@ func (c *checker) startsOver(s *send, loop inspector.Cursor) bool {
 	var extent []ast.Expr
 	switch loop := loop.Node().(type) {
 	case *ast.RangeStmt:
-		if _, isChannel := syntax.Underlying(c.info, loop.X).(*types.Chan); isChannel || len(effect.Calls(c.info, loop.X)) > 0 && !syntax.IsBasic(c.info.TypeOf(loop.X), types.IsInteger) {
+		if syntax.IsBasic(c.info.TypeOf(loop.X), types.IsInteger) {
+			break // it counts from zero, however far
+		}
+		if syntax.IsChannel(c.info, loop.X) || len(effect.Calls(c.info, loop.X)) > 0 {
 			return false
 		}
-		if !syntax.IsBasic(c.info.TypeOf(loop.X), types.IsInteger) {
-			extent = append(extent, loop.X)
-		}
+		extent = append(extent, loop.X)
 	case *ast.ForStmt:
 		start, ok := loop.Init.(*ast.AssignStmt)
 		if !ok || c.info.Types[start.Rhs[0]].Value == nil {
@@ -117,10 +119,13 @@ func (c *checker) isConsumed(v *types.Var) bool {
 // plain variables that it changes before: those may move the scan on too.
 func (c *checker) changesFrom(s *send, scan inspector.Cursor) []effect.Change {
 	changes := c.effects.Deep(scan.Node())
+	start := scan.Node().Pos()
+	if !syntax.Contains(s.fn.Decl, scan.Node()) {
+		start = s.call.Pos() // the scan is a helper's
+	}
 	for _, stmt := range s.fn.Decl.Body.List {
-		isBefore := stmt.End() <= scan.Node().Pos() && syntax.Contains(s.fn.Decl, scan.Node()) || stmt.End() <= s.call.Pos() && !syntax.Contains(s.fn.Decl, scan.Node())
 		for _, change := range c.effects.Deep(stmt) {
-			if !isBefore || change.Member == nil {
+			if stmt.End() > start || change.Member == nil {
 				changes = append(changes, change)
 			}
 		}
@@ -152,8 +157,10 @@ func (c *checker) readsOf(v *types.Var) []inspector.Cursor {
 	}
 	return slices.DeleteFunc(slices.Clone(c.index.Uses(v)), func(use inspector.Cursor) bool {
 		for at := range use.Enclosing() {
-			call, isCall := at.Node().(*ast.CallExpr)
-			if kind, _ := at.ParentEdge(); changes[at.Node()] && (!isCall || kind == edge.ExprStmt_X || kind == edge.DeferStmt_Call) || isCall && syntax.IsBuiltin(c.info, call, "len") {
+			_, isCall := at.Node().(*ast.CallExpr)
+			kind, _ := at.ParentEdge()
+			isResultUsed := isCall && kind != edge.ExprStmt_X && kind != edge.DeferStmt_Call
+			if changes[at.Node()] && !isResultUsed || syntax.Measured(c.info, at.Node()) != nil {
 				return true
 			}
 			if _, isStatement := at.Node().(ast.Stmt); isStatement {

@@ -70,7 +70,10 @@ func (c *checker) isMeantToDrain(s *send, v *types.Var) bool {
 // isFilledToSend tells a batch, which is filled and sent as one job, from a standing list of periodic work.
 func (c *checker) isFilledToSend(s *send, v *types.Var, history *effect.History) bool {
 	return slices.ContainsFunc(history.Writes, func(w effect.Write) bool {
-		return w.Kind == effect.Raise && !c.isSetup(w.Func) && (batchWords.Ends(v.Name()) || slices.Contains(c.effects.Reach(w.Func), s.fn) && !c.calls.IsStart(w.Func.Object))
+		if w.Kind != effect.Raise || c.isSetup(w.Func) {
+			return false
+		}
+		return batchWords.Ends(v.Name()) || slices.Contains(c.effects.Reach(w.Func), s.fn) && !c.calls.IsStart(w.Func.Object)
 	})
 }
 
@@ -125,7 +128,7 @@ func (c *checker) isChosen(key ast.Expr) bool {
 		key = definition.Value
 	}
 	for node := range ast.Preorder(key) {
-		if call, ok := node.(*ast.CallExpr); ok && syntax.IsBuiltin(c.info, call, "len") {
+		if syntax.Measured(c.info, node) != nil {
 			return true
 		}
 	}

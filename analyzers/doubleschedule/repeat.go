@@ -70,7 +70,7 @@ func (c *checker) isCalledAgain(fn *syntax.Func) bool {
 func (c *checker) isInEventLoop(at inspector.Cursor) bool {
 	for loop, ok := syntax.Loop(at); ok; loop, ok = syntax.Loop(loop) {
 		if ranged, isRange := loop.Node().(*ast.RangeStmt); isRange {
-			if _, isChannel := syntax.Underlying(c.info, ranged.X).(*types.Chan); isChannel {
+			if syntax.IsChannel(c.info, ranged.X) {
 				return true
 			}
 		} else if loop.Node().(*ast.ForStmt).Post == nil && pausesIn(loop.Node()) {
@@ -90,7 +90,7 @@ func pausesIn(root ast.Node) bool {
 		case *ast.UnaryExpr:
 			found = found || node.Op == token.ARROW
 		case *ast.CallExpr:
-			found = found || syntax.CalledName(node) != nil && pauses.In(syntax.CalledName(node).Name)
+			found = found || pauses.In(syntax.NameOfCall(node))
 		}
 	})
 	return found
@@ -99,7 +99,7 @@ func pausesIn(root ast.Node) bool {
 // isLatched reports whether a node is behind a sync.Once, or behind a flag that its function then sets.
 func (c *checker) isLatched(at inspector.Cursor, fn *syntax.Func) bool {
 	for outer := range at.Parent().Enclosing((*ast.CallExpr)(nil)) {
-		if name := syntax.CalledName(outer.Node().(*ast.CallExpr)); name != nil && name.Name == "Do" {
+		if syntax.NameOfCall(outer.Node()) == "Do" {
 			return true
 		}
 	}

@@ -113,7 +113,7 @@ func (t tracer) follow(expr ast.Expr, isKey bool) {
 func (t tracer) isMeasured(expr ast.Expr, v *types.Var) bool {
 	uses, measures := 0, 0
 	for node := range ast.Preorder(expr) {
-		if call, ok := node.(*ast.CallExpr); ok && syntax.IsBuiltin(t.info, call, "len", "cap") && len(call.Args) == 1 && syntax.Variable(t.info, call.Args[0]) == v {
+		if syntax.Variable(t.info, syntax.Measured(t.info, node)) == v {
 			measures++
 		} else if name, ok := node.(*ast.Ident); ok && syntax.Variable(t.info, name) == v {
 			uses++
@@ -128,7 +128,8 @@ func (t tracer) followLocal(local *types.Var) {
 	}
 	t.locals[local] = true
 	for _, use := range t.index.Uses(local) {
-		if call, ok := use.Parent().Node().(*ast.CallExpr); ok && syntax.IsBuiltin(t.info, call, "copy") && len(call.Args) == 2 && call.Args[0] == use.Node() {
+		call, ok := use.Parent().Node().(*ast.CallExpr)
+		if ok && syntax.IsBuiltin(t.info, call, "copy") && len(call.Args) == 2 && call.Args[0] == use.Node() {
 			t.follow(call.Args[1], false)
 		}
 	}

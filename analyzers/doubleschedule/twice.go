@@ -85,7 +85,8 @@ func (c *checker) deliveryOfList(s *send, sent schedule.Send) (delivery, bool) {
 func isVariable(term schedule.Term) bool { return len(term.Vars) > 0 }
 
 // manners are the words by which two methods may differ and still do the same to a task.
-var manners = syntax.NewLexicon("task tasks job jobs all batch many one now urgent priority immediately immediate front first try must async")
+var manners = syntax.NewLexicon(`task tasks job jobs all batch many one now urgent priority immediately immediate
+		front first try must async`)
 
 func isSameDelivery(a, b schedule.Send) bool {
 	essence := func(method string) []string {

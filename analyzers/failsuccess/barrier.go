@@ -22,15 +22,18 @@ type barrier struct {
 
 func (b barrier) isOpenedBy(change effect.Change) bool {
 	if b.countDown {
-		return change.Kind == effect.Lower || change.Kind == effect.Reset && change.Value != nil && len(change.Path.Fields) > 0 && change.Path.Root.Kind() != types.RecvVar
+		isOfTask := len(change.Path.Fields) > 0 && change.Path.Root.Kind() != types.RecvVar
+		return change.Kind == effect.Lower || change.Kind == effect.Reset && change.Value != nil && isOfTask
 	}
 	return change.Kind == effect.Raise
 }
 
 var (
-	doneWords   = syntax.NewLexicon("done finished complete completed ended reported settled acked closed resolved retired over terminated exited returned processed handled results")
-	undoneWords = syntax.NewLexicon("running flight inflight outstanding pending remaining active left unfinished waiting open unmet deps dependencies blockers indegree degree live busy")
-	plainWords  = syntax.NewLexicon("count counter seen wave batch stage round current tasks")
+	doneWords = syntax.NewLexicon(`done finished complete completed ended reported settled acked closed resolved retired
+		over terminated exited returned processed handled results`)
+	undoneWords = syntax.NewLexicon(`running flight inflight outstanding pending remaining active left unfinished waiting
+		open unmet deps dependencies blockers indegree degree live busy`)
+	plainWords = syntax.NewLexicon("count counter seen wave batch stage round current tasks")
 	// allWords begin the names of set methods that compare whole sets.
 	allWords = syntax.NewLexicon("none all empty equal equals superset super subset")
 )

@@ -26,7 +26,7 @@ func (t *trial) branch(r record, p progress, taken syntax.Condition) (progress, 
 		p.seen = p.seen || truth != outcome.Unknown && (!t.subject.IsError() || t.eval.Eval(taken.Expr, success) != truth)
 		p.named = p.named || truth == outcome.True && t.picksFailure(taken.Expr)
 	}
-	if p.known && !truth.IsKnown() && (truth == outcome.Unknown || t.reflectsOutcome(taken.Expr) || (isTest || !t.onSuccess[taken.Expr] || !p.standing) && t.isPolicy(taken.Expr)) {
+	if p.known && !truth.IsKnown() && (truth == outcome.Unknown || t.reflectsOutcome(taken.Expr) || t.isPolicy(taken.Expr)) {
 		p.blind = true
 		return p, p.standing && !t.mayBeUndone(r)
 	}
@@ -37,7 +37,8 @@ func (t *trial) branch(r record, p progress, taken syntax.Condition) (progress, 
 		if p.known && !reaches(t.onSuccess, taken.Expr) {
 			return p, false // a second attempt made the failure good
 		}
-		p.vouched = p.vouched || t.subject.role != reported && !t.isPreliminary(other) || other.Root.Kind() == types.ParamVar || other.Root == t.subject.Root
+		isGivenToo := other.Root.Kind() == types.ParamVar || other.Root == t.subject.Root
+		p.vouched = p.vouched || isGivenToo || t.subject.role != reported && !t.isPreliminary(other)
 	}
 	return p, true
 }
@@ -52,7 +53,8 @@ func (t *trial) triesAgain(test ast.Expr) bool {
 	})
 }
 
-var preliminaryVerbs = syntax.NewLexicon("prepare validate check open load read parse decode unmarshal get fetch lookup find stat new connect dial acquire resolve")
+var preliminaryVerbs = syntax.NewLexicon(`prepare validate check open load read parse decode unmarshal get fetch lookup find
+		stat new connect dial acquire resolve`)
 
 // isPreliminary reports whether an outcome is only ever that of getting ready for the work, which is the subject's.
 func (t *trial) isPreliminary(other outcome.Outcome) bool {
@@ -114,7 +116,9 @@ func (t *trial) otherSuccess(taken syntax.Condition) (outcome.Outcome, bool) {
 	for _, other := range t.eval.Mentioned(taken.Expr) {
 		isLookup := other.Suffix == "" && other.Root.Name() == "ok" && other.Root.Kind() == types.LocalVar
 		truth := t.eval.Eval(taken.Expr, outcome.Assumption{Term: other.Term, Case: other.Of(outcome.Failure)[0]})
-		if !isLookup && (other.Term != t.subject.Term || !t.onFailure[taken.Expr]) && (truth == outcome.Unknown || !truth.Allows(taken.Holds) || other.IsError() && t.isTolerance(taken.Expr, other)) {
+		isSubject := other.Term == t.subject.Term && t.onFailure[taken.Expr]
+		isPassed := truth == outcome.Unknown || !truth.Allows(taken.Holds) || other.IsError() && t.isTolerance(taken.Expr, other)
+		if isPassed && !isLookup && !isSubject {
 			return other, true
 		}
 	}

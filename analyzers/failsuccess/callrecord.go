@@ -33,7 +33,8 @@ func (c *checker) recordsOfCall(call *ast.CallExpr, depth int) []record {
 	}
 	kind, isWeak := kindOfName(name.Name)
 	isBare := len(syntax.Words(name.Name)) == 1 && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return c.info.Types[arg].Value != nil })
-	if kind == none || isWeak || !c.returnsNothing(call) || !recordVerbs.Starts(name.Name) && !isBare || kind == finished && !markVerbs.Starts(name.Name) {
+	isRecording := markVerbs.Starts(name.Name) || kind != finished && (recordVerbs.Starts(name.Name) || isBare)
+	if kind == none || isWeak || !isRecording || !c.returnsNothing(call) {
 		return nil
 	}
 	return []record{{node: call, kind: kind, name: name.Name}}
@@ -79,7 +80,8 @@ func (c *checker) recordsOfHelper(fn *syntax.Func, depth int) []record {
 		return records
 	}
 	c.helpers[fn] = nil // ends recursion
-	if len(fn.Decl.Body.List) > maxHelperStatements || slices.ContainsFunc(fn.Inputs(), func(v *types.Var) bool { return c.eval.Cases(v.Name(), v.Type()) != nil }) {
+	isOutcome := func(v *types.Var) bool { return c.eval.Cases(v.Name(), v.Type()) != nil }
+	if len(fn.Decl.Body.List) > maxHelperStatements || slices.ContainsFunc(fn.Inputs(), isOutcome) {
 		return nil
 	}
 	records = slices.DeleteFunc(c.recordsIn(fn.Decl.Body, "", depth-1), func(r record) bool {
@@ -89,7 +91,9 @@ func (c *checker) recordsOfHelper(fn *syntax.Func, depth int) []record {
 		return isReturn || inLoop || r.value != nil || r.change.Node != nil && c.isPrivate(r.change) ||
 			slices.ContainsFunc(syntax.Guards(at), func(guard syntax.Condition) bool { return !c.isBookkeeping(guard, r) })
 	})
-	if slices.ContainsFunc(c.eval.Mentioned(fn.Decl.Body), func(o outcome.Outcome) bool { return o.Root.Kind() == types.LocalVar && c.precedes(o.Root, records) }) {
+	if len(records) > 0 && slices.ContainsFunc(c.eval.Mentioned(fn.Decl.Body), func(o outcome.Outcome) bool {
+		return o.Root.Kind() == types.LocalVar && o.Root.Pos() < records[0].node.Pos()
+	}) {
 		records = nil // it does the work itself, and is judged on its own
 	}
 	c.helpers[fn] = records
@@ -103,15 +107,13 @@ func (c *checker) isPrivate(change effect.Change) bool {
 	return root.Kind() == types.ResultVar || root.Kind() == types.LocalVar && len(change.Path.Fields) == 0
 }
 
-func (c *checker) precedes(v *types.Var, records []record) bool {
-	return len(records) > 0 && v.Pos() < records[0].node.Pos()
-}
-
 // isBookkeeping reports whether a guard only keeps a record from being made twice, or checks for nil.
 func (c *checker) isBookkeeping(guard syntax.Condition, r record) bool {
 	if x, _, y, ok := guard.Comparison(); ok && c.info.Types[y].IsNil() && !syntax.IsError(c.info.TypeOf(x)) {
 		return true
 	}
-	return r.change.Node != nil && !r.isStatus && c.effects.Reads(guard.Expr)[r.change.Var()] || r.change.Node != nil && r.change.Member != nil &&
-		c.effects.Reads(guard.Expr)[r.change.Var()] && c.eval.ClassOf(r.change.Value) == outcome.Other
+	if r.change.Node == nil || !c.effects.Reads(guard.Expr)[r.change.Var()] {
+		return false
+	}
+	return !r.isStatus || r.change.Member != nil && c.eval.ClassOf(r.change.Value) == outcome.Other
 }

@@ -161,7 +161,7 @@ func hasStem(name string) bool {
 	if len(name) < len("fail") {
 		return false
 	}
-	for _, stem := range [...]string{"ucce", "assed", "ail", "etr", "OK", "Ok", "Done", "omplete", "inished"} {
+	for _, stem := range [...]string{"ucce", "assed", "fail", "Fail", "etry", "OK", "Ok", "Done", "omplete", "inished"} {
 		if strings.Contains(name, stem) && name != "Done" {
 			return true
 		}

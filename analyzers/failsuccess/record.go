@@ -43,8 +43,9 @@ var (
 	notRecords = syntax.NewLexicon(`since without no not non un until before max min want expected required needed threshold
 		rate ratio if is has get wait check ensure verify assert expect policy message msg url handler handlers hook hooks
 		callback callbacks func fn with limit history`)
-	tallyWords   = syntax.NewLexicon("errors errs error err")
-	recordVerbs  = syntax.NewLexicon("mark record on inc incr increment report set notify add count observe emit track note handle finish complete update transition end done resolve")
+	tallyWords  = syntax.NewLexicon("errors errs error err")
+	recordVerbs = syntax.NewLexicon(`mark record on inc incr increment report set notify add count observe emit track note
+		handle finish complete update transition end done resolve`)
 	markVerbs    = syntax.NewLexicon("mark set")
 	closingWords = syntax.NewLexicon("remaining outstanding unfinished left")
 )

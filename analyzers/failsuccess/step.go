@@ -107,13 +107,14 @@ var retryWords = syntax.NewLexicon("retry retries requeue resubmit reschedule re
 // retryIn returns the call or the append by which a step sends a task again, or nil.
 func (t *trial) retryIn(step ast.Node) ast.Node {
 	for _, call := range effect.Calls(t.info, step) {
-		name := syntax.CalledName(call)
-		if name != nil && !alarms.In(types.ExprString(call)) && (t.calls.Schedules(call) || retryWords.Starts(name.Name) && t.returnsNothing(call)) && len(call.Args) > 0 {
+		sends := t.calls.Schedules(call) || retryWords.Starts(syntax.NameOfCall(call)) && t.returnsNothing(call)
+		if sends && len(call.Args) > 0 && !alarms.In(types.ExprString(call)) {
 			return call
 		}
 	}
 	for _, change := range effect.Changes(t.info, step) {
-		if change.Kind == effect.Raise && change.Member != nil && retryWords.In(change.Var().Name()) && !syntax.IsBasic(t.info.TypeOf(change.Target), types.IsInteger) {
+		isCount := syntax.IsBasic(t.info.TypeOf(change.Target), types.IsInteger)
+		if change.Kind == effect.Raise && change.Member != nil && !isCount && retryWords.In(change.Var().Name()) {
 			return change.Node
 		}
 	}

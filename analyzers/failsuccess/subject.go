@@ -34,11 +34,14 @@ type subject struct {
 }
 
 var (
-	resultTypes = syntax.NewLexicon("result outcome report event completion completed finished done response reply update exit attempt ack msg message")
-	vagueTypes  = syntax.NewLexicon("event response reply update msg message")
-	hookWords   = syntax.NewLexicon("on handle task job")
-	endWords    = syntax.NewLexicon("done finish finished complete completed completion end ended exit exited result outcome report stopped terminated record handle on after")
-	workVerbs   = syntax.NewLexicon("run execute exec do process upload download send deliver apply handle perform invoke attempt deploy build sync migrate import export work")
+	resultTypes = syntax.NewLexicon(`result outcome report event completion completed finished done response reply update
+		exit attempt ack msg message`)
+	vagueTypes = syntax.NewLexicon("event response reply update msg message")
+	hookWords  = syntax.NewLexicon("on handle task job")
+	endWords   = syntax.NewLexicon(`done finish finished complete completed completion end ended exit exited result
+		outcome report stopped terminated record handle on after`)
+	workVerbs = syntax.NewLexicon(`run execute exec do process upload download send deliver apply handle perform invoke
+		attempt deploy build sync migrate import export work`)
 )
 
 // subjects returns the outcomes that a body gets, once for each place that gives one a value.
@@ -115,9 +118,11 @@ func (c *checker) subjectAt(o outcome.Outcome, definition syntax.Definition) (su
 	case *ast.CompositeLit:
 		return subject{}, false
 	default:
-		if source, ok := syntax.PathOf(c.info, value); !ok || definition.Result > 0 && !definition.IsRange() || outcome.SuccessWords.In(source.Last().Name()) {
+		source, ok := syntax.PathOf(c.info, value)
+		if !ok || definition.Result > 0 && !definition.IsRange() || outcome.SuccessWords.In(source.Last().Name()) {
 			return subject{}, false
-		} else if !definition.IsRange() || o.Suffix == "" && o.IsStatus() {
+		}
+		if !definition.IsRange() || o.Suffix == "" && o.IsStatus() {
 			s.role = incidental
 		}
 	}
@@ -261,7 +266,8 @@ func (c *checker) derived(b *body, s subject) map[*types.Var]token.Pos {
 		}
 	}
 	reflects := func(node ast.Node) bool {
-		return c.eval.Depends(node, s.Term) || slices.ContainsFunc(syntax.Paths(c.info, node), func(p syntax.Path) bool { return derived[p.Root].IsValid() })
+		return c.eval.Depends(node, s.Term) ||
+			slices.ContainsFunc(syntax.Paths(c.info, node), func(p syntax.Path) bool { return derived[p.Root].IsValid() })
 	}
 	for at := range b.at.Preorder((*ast.AssignStmt)(nil), (*ast.IncDecStmt)(nil), (*ast.CallExpr)(nil), (*ast.ValueSpec)(nil)) {
 		node := at.Node()
@@ -273,7 +279,8 @@ func (c *checker) derived(b *body, s subject) map[*types.Var]token.Pos {
 		if len(changes) == 0 && (!isCall || c.index.Called(call) == nil) {
 			continue
 		}
-		if node != s.origin && !reflects(node) && !slices.ContainsFunc(syntax.Guards(at), func(guard syntax.Condition) bool { return reflects(guard.Expr) }) {
+		isTest := func(guard syntax.Condition) bool { return reflects(guard.Expr) }
+		if node != s.origin && !reflects(node) && !slices.ContainsFunc(syntax.Guards(at), isTest) {
 			continue
 		}
 		if isCall {

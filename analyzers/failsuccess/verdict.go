@@ -23,7 +23,8 @@ var (
 	// lookupVerbs begin the names of calls whose error may be the good news.
 	lookupVerbs = syntax.NewLexicon("stat lstat get lookup find parse load read open unmarshal decode atoi")
 	// contraryWords name functions for which a failure is what is hoped for.
-	contraryWords = syntax.NewLexicon("expect expected deny denied reject rejected rejects negative invalid forbidden blocked gone absent deleted not invert inverter")
+	contraryWords = syntax.NewLexicon(`expect expected deny denied reject rejected rejects negative invalid forbidden
+		blocked gone absent deleted not invert inverter`)
 )
 
 // mayConcern rules out, before any path is followed, the records that an outcome has no bearing on.
@@ -69,8 +70,8 @@ func (t *trial) isFault(r record, p progress) bool {
 		return p.test != nil || t.eval.Depends(r.value, t.subject.Term)
 	}
 	isOnlyOnFailure := reaches(t.onFailure, r.node) && !reaches(t.onSuccess, r.node)
-	if p.early && r.isStatus && (r.change.Node == nil || r.change.Path.Root.Kind() == types.LocalVar || r.change.Path.Root.Kind() == types.ResultVar) && (p.test != nil && t.subject.loop == nil || r.change.Node != nil && syntax.IsLocal(r.change.Var())) {
-		return false // a default that the failing path never hands on
+	if p.early && t.isDefault(r, p) {
+		return false
 	}
 	switch s := t.subject; s.role {
 	case reported:
@@ -98,6 +99,19 @@ func (t *trial) isFault(r record, p progress) bool {
 		return p.counted || isOnlyOnFailure || p.named || t.isSelected(r)
 	}
 	return p.counted || isOnlyOnFailure || t.subject.loop != nil && !r.isStatus && t.subject.call == nil
+}
+
+// isDefault reports whether a record is the first value of a local status, which a failing path need not hand on.
+func (t *trial) isDefault(r record, p progress) bool {
+	if !r.isStatus {
+		return false
+	}
+	if r.change.Node == nil {
+		return p.test != nil && t.subject.loop == nil
+	}
+	root := r.change.Path.Root.Kind()
+	isOwn := root == types.LocalVar || root == types.ResultVar
+	return isOwn && (syntax.IsLocal(r.change.Var()) || p.test != nil && t.subject.loop == nil)
 }
 
 // isFiltered reports whether a record hangs on a condition of its own, decided after the outcome

@@ -156,7 +156,7 @@ func (c *checker) mustBeNonZero(guard syntax.Condition) *types.Var {
 			return nil
 		}
 		subject = x
-	} else if call, ok := subject.(*ast.CallExpr); guard.Holds == (ok && syntax.CalledName(call) != nil && syntax.CalledName(call).Name == "IsZero") {
+	} else if guard.Holds == (syntax.NameOfCall(subject) == "IsZero") {
 		return nil
 	}
 	if call, ok := syntax.Unconvert(c.info, subject).(*ast.CallExpr); ok {
@@ -213,8 +213,9 @@ var ownerVerbs = syntax.NewLexicon("start run dequeue pop peek")
 func (e *earlySearch) onlyRegisters(call *ast.CallExpr) bool {
 	if e.calls.IsDirect(call) && slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
 		_, isCallback := syntax.Underlying(e.info, arg).(*types.Signature)
-		return syntax.TypeName(e.info.TypeOf(arg)) == e.setup.built ||
-			isCallback && (len(call.Args) > 1 || syntax.CalledName(call).Name != "Schedule") && syntax.Words(syntax.CalledName(call).Name)[0] == "schedule"
+		name := syntax.NameOfCall(call)
+		isTimed := strings.HasPrefix(name, "Schedule") && (name != "Schedule" || len(call.Args) > 1)
+		return syntax.TypeName(e.info.TypeOf(arg)) == e.setup.built || isCallback && isTimed
 	}) {
 		return true
 	}

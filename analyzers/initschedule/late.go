@@ -62,9 +62,7 @@ func (c *checker) checkLateFields(s setup, launches []launch) {
 func (c *checker) locks(body ast.Node) bool {
 	found := false
 	syntax.Walk(body, func(node ast.Node) {
-		if call, ok := node.(*ast.CallExpr); ok && syntax.CalledName(call) != nil {
-			found = found || syntax.CalledName(call).Name == "Lock"
-		}
+		found = found || syntax.NameOfCall(node) == "Lock"
 	})
 	return found
 }

@@ -38,10 +38,10 @@ func (c *checker) launchesOutside(entered map[*syntax.Func]bool, fn *syntax.Func
 	for at := range fn.Cursor.Preorder((*ast.CallExpr)(nil)) {
 		call := at.Node().(*ast.CallExpr)
 		kind, _ := at.ParentEdge()
-		name := syntax.CalledName(call)
-		isLaunch := kind == edge.GoStmt_Call || name != nil && name.Name == "Go" && len(call.Args) == 1
+		isLaunch := kind == edge.GoStmt_Call || syntax.NameOfCall(call) == "Go" && len(call.Args) == 1
 		helper, inner := c.passedAs(call, object)
-		if !isLaunch && (helper == nil || depth == 0 || entered[helper] || len(entered) > maxHelpers) || kind == edge.DeferStmt_Call || !c.index.RunsWithFunc(at) {
+		mayEnter := helper != nil && depth > 0 && !entered[helper] && len(entered) <= maxHelpers
+		if !isLaunch && !mayEnter || kind == edge.DeferStmt_Call || !c.index.RunsWithFunc(at) {
 			continue
 		}
 		if outer, ok := c.index.Launch(at.Parent()); ok && syntax.Body(at) != syntax.Body(outer) {
@@ -153,8 +153,7 @@ func (c *checker) isEndless(loop ast.Node) bool {
 	if loop, ok := loop.(*ast.ForStmt); ok {
 		return loop.Post == nil
 	}
-	_, ok := syntax.Underlying(c.info, loop.(*ast.RangeStmt).X).(*types.Chan)
-	return ok
+	return syntax.IsChannel(c.info, loop.(*ast.RangeStmt).X)
 }
 
 // isLaunchedOnce reports whether something keeps the second launch from repeating the first.
@@ -202,7 +201,7 @@ func (c *checker) isSetByLiteral(s setup, fields map[*types.Var]bool) bool {
 
 func (c *checker) isInOnce(at inspector.Cursor) bool {
 	for outer := range at.Enclosing((*ast.CallExpr)(nil)) {
-		if name := syntax.CalledName(outer.Node().(*ast.CallExpr)); name != nil && name.Name == "Do" {
+		if syntax.NameOfCall(outer.Node()) == "Do" {
 			return true
 		}
 	}

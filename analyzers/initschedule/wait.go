@@ -20,7 +20,7 @@ func (c *checker) awaited(at inspector.Cursor) []ast.Expr {
 		switch kind, position := at.ParentEdge(); kind {
 		case edge.RangeStmt_Body:
 			loop := at.Parent().Node().(*ast.RangeStmt)
-			if _, ok := syntax.Underlying(c.info, loop.X).(*types.Chan); ok {
+			if syntax.IsChannel(c.info, loop.X) {
 				sources = append(sources, loop.X)
 			}
 		case edge.IfStmt_Body, edge.IfStmt_Else:
@@ -108,8 +108,8 @@ func (c *checker) isExternal(source ast.Expr, s setup) bool {
 		return true
 	}
 	if call, ok := source.(*ast.CallExpr); ok {
-		_, isChannel := syntax.Underlying(c.info, call).(*types.Chan)
-		return isChannel && c.index.Called(call) == nil && c.isGiven(syntax.Receiver(c.info, call), s) && syntax.CalledName(call).Name != "Done"
+		return syntax.IsChannel(c.info, call) && syntax.NameOfCall(call) != "Done" &&
+			c.index.Called(call) == nil && c.isGiven(syntax.Receiver(c.info, call), s)
 	}
 	path, ok := syntax.PathOf(c.info, source)
 	return ok && (!c.index.Declares(path.Last()) || c.isGiven(source, s) || c.isSubscribed(path.Last(), s))

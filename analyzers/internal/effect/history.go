@@ -255,7 +255,7 @@ func (s *Summaries) onlyReads(name *ast.Ident) bool {
 func (s *Summaries) classifyArgument(history *History, call *ast.CallExpr, arg ast.Expr, depth int) {
 	info := s.index.Info
 	_, isAddress := arg.(*ast.UnaryExpr)
-	if helper := s.index.Called(call); helper != nil {
+	if helper := s.index.Called(call); helper != nil && len(helper.Inputs()) > 0 {
 		inputs := helper.Inputs()
 		s.followAlias(history, inputs[max(0, min(slices.Index(syntax.Operands(info, call), arg), len(inputs)-1))], isAddress, depth)
 		return
@@ -296,7 +296,7 @@ func (s *Summaries) IsLost(change Change) bool {
 	}
 	return isCopy && !slices.ContainsFunc(s.index.Uses(root), func(use inspector.Cursor) bool {
 		kind, _ := use.ParentEdge()
-		if call, ok := use.Parent().Node().(*ast.CallExpr); ok && syntax.CalledName(call) != nil && readers.Starts(syntax.CalledName(call).Name) {
+		if readers.Starts(syntax.NameOfCall(use.Parent().Node())) {
 			return false
 		}
 		return kind != edge.SelectorExpr_X && (use.Node().Pos() > change.Node.Pos() || kind == edge.UnaryExpr_X)

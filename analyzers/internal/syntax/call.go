@@ -125,3 +125,25 @@ func IsBasic(t types.Type, kind types.BasicInfo) bool {
 	basic, ok := t.Underlying().(*types.Basic)
 	return ok && basic.Info()&kind != 0
 }
+
+// IsChannel reports whether an expression is a channel.
+func IsChannel(info *types.Info, expr ast.Expr) bool {
+	_, ok := Underlying(info, expr).(*types.Chan)
+	return ok
+}
+
+// Measured returns x if a node is len(x) or cap(x), and else nil.
+func Measured(info *types.Info, node ast.Node) ast.Expr {
+	if call, ok := node.(*ast.CallExpr); ok && len(call.Args) == 1 && IsBuiltin(info, call, "len", "cap") {
+		return call.Args[0]
+	}
+	return nil
+}
+
+// NameOfCall returns the name of what a node calls, or "" if it is no call or that has no name.
+func NameOfCall(node ast.Node) string {
+	if call, ok := node.(*ast.CallExpr); ok && CalledName(call) != nil {
+		return CalledName(call).Name
+	}
+	return ""
+}

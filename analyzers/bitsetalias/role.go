@@ -58,7 +58,7 @@ var (
 var saysDestructive = regexp.MustCompile(`(?i)\bin[- ]place\b|\bdestr(uctive|oy)|\bmutat|\bmodif(y|ies|ied)\b|\bclobber|` +
 	`\boverwrit|\bconsum(es|ed)\b|\bownership\b|\bside[- ]effect|\bscratch\b|\b(alters|altered|trashes|drains|empties)\b|` +
 	`\breus(es|ed)\b|\bworking (storage|space)\b|\bleaves (\w+ ){1,3}(at|empty|zero|holding|in)\b|\b(should|must) (clone|copy)\b|` +
-	`\b(clone|copy) (\w+ )?(first|before)|\b(stored|left|accumulate[sd]|written) in(to)?\b|\binto the first\b|` +
+	`\b(clone|copy) (\w+ )?(first|before)|\bresult (is )?(stored |left |written )?in(to)?\b|\baccumulates (\w+ )?into\b|\binto the first\b|` +
 	`\b(is|are|be|gets?) (changed|updated|emptied|reduced|drained|zeroed|cleared)\b|\b(changes|updates) (its|the|\w+[.,;])|` +
 	`\bmust not (be )?(re)?used?\b|\bpass (it )?a (copy|clone)\b`)
 

@@ -112,3 +112,10 @@ func EffectiveTip(bidder Bidder, base *big.Int) *big.Int {
 	tip := bidder.Tip()
 	return tip.Sub(tip, base)
 }
+
+// verifyFunds expects the account to be stored in the chain.
+func verifyFunds(chain Chain, account string, fee *big.Int) (bool, error) {
+	left := chain.Balance(account)
+	left.Sub(left, fee) // want `verifyFunds changes the result of chain.Balance`
+	return left.Sign() > 0, nil
+}

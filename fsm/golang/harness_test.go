@@ -105,7 +105,7 @@ func (w *world) Import(importPath string) (*types.Package, error) {
 	for _, source := range sources {
 		file, err := parser.ParseFile(w.fset, source.Name, source.Data, parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {
-			w.t.Fatal(err)
+			w.typeErrors = append(w.typeErrors, err)
 		}
 		files = append(files, file)
 	}

@@ -127,9 +127,19 @@ func (h *handlers) guard(function *eval.Func) string {
 		}
 	}
 	if h.guards[key+text] == "" {
-		h.guards[key+text] = unique(text, h.takenGuards)
+		h.guards[key+text] = unique(shortened(text), h.takenGuards)
 	}
 	return h.guards[key+text]
+}
+
+// maxGuardLength keeps a guard that combines dozens of others readable.
+const maxGuardLength = 120
+
+func shortened(text string) string {
+	if letters := []rune(text); len(letters) > maxGuardLength {
+		return string(letters[:maxGuardLength]) + "…"
+	}
+	return text
 }
 
 func guardText(function *eval.Func, depth int) string {

@@ -10,12 +10,12 @@ import (
 var fillers = words.NewSet(`new get make build create init initialize initialise allocate setup set up configure
 	define register default must the valid allowed legal permitted possible next state status fsm sm machine
 	statemachine transition table map matrix graph rule event desc config configuration definition def list
-	for from by to of with is can check validate initiate type main out ret result impl m f s p t`)
+	for from by to of with is can check validate initiate type main out ret result impl instance m f s p t`)
 
 // Title names a machine by the first candidate that says something: "Task" for
 // newTaskState. Failing that it is named after its states' type or its package.
 func (m *Machine) Title(packageName string, candidates ...string) {
-	m.Name, m.isUntitled = words.Capitalise(packageName), true
+	m.Name, m.isUntitled = cmp.Or(fillers.Trim(packageName), words.Capitalise(packageName)), true
 	if packageName == "main" {
 		m.Name = cmp.Or(words.Capitalise(words.Unqualified(m.StateEnum.Name)), m.Name)
 	}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -181,8 +182,16 @@ func (in *Interp) bind(call *Call, definition *ir.Definition) []Value {
 func (in *Interp) invoke(function *Func, args []Value, site Site) Value {
 	definition, caller := function.Definition, in.frame
 	function.wasRun = true
-	if len(args) != len(definition.Params) || caller.depth >= maxCallDepth || in.recursesBlindly(definition) {
-		return in.unknown(Span{Pos: site.Pos}, "the result of "+function.Name+", which recurses or is called wrongly")
+	if caller.depth >= maxCallDepth {
+		for f := caller; f != nil; f = f.caller {
+			in.runaways[f.definition] = true
+		}
+	}
+	if len(args) != len(definition.Params) {
+		return in.unknown(Span{Pos: site.Pos}, "the result of "+function.Name)
+	}
+	if caller.depth >= maxCallDepth || in.runaways[definition] || in.recursesBlindly(definition) {
+		return in.unknown(Span{Pos: site.Pos}, "the result of "+cmp.Or(function.Name, "a function")+", which recurses")
 	}
 	in.started[definition.Key] = true
 	callee := &frame{
@@ -230,7 +239,7 @@ func (in *Interp) labelled(call *Call, function *Func, result Value) Value {
 			return result.namedAs(origin)
 		}
 	case *Func:
-		if result.Name == "" && result.captured != nil && result.captured.definition == function.Definition {
+		if result.Wraps == nil && result.captured != nil && result.captured.definition == function.Definition {
 			return in.wrapper(call, function, result)
 		}
 	case *Unknown, *Choice:

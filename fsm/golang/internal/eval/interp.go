@@ -57,6 +57,7 @@ type Interp struct {
 
 	globals  map[string]*cell
 	started  map[string]bool
+	runaways map[*ir.Definition]bool // functions that went too deep, and are not called again
 	closures []*Func
 	frame    *frame
 
@@ -90,7 +91,7 @@ type Site struct {
 func New(program Program, host Host, budget *Budget) *Interp {
 	return &Interp{
 		program: program, host: host, budget: budget,
-		globals: map[string]*cell{}, started: map[string]bool{},
+		globals: map[string]*cell{}, started: map[string]bool{}, runaways: map[*ir.Definition]bool{},
 		frame: &frame{definition: &ir.Definition{}},
 	}
 }

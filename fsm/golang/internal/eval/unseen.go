@@ -11,8 +11,8 @@ import (
 var (
 	decoders  = words.NewSet("unmarshal decode scan parse load read bind")
 	fillers   = words.NewSet("add register fill merge extend apply insert append")
-	typeWords = words.NewSet("state status event type trigger phase")
-	verbs     = words.NewSet("get new parse load read lookup find to")
+	typeWords = words.NewSet("state status event type trigger phase callback transition")
+	verbs     = words.NewSet("get new parse load read lookup find to add with default make build current next")
 	setWords  = words.NewSet("set mapset hashset")
 )
 
@@ -21,9 +21,8 @@ func (in *Interp) unfollowed(call *Call, function *Func) Value {
 	if receiver, ok := deref(call.Receiver).(*Scalar); ok && function.Name == "String" && len(call.Args) == 0 {
 		return opaqueString(receiver)
 	}
-	if scalar, ok := onlyArgument(call.Args).(*Scalar); ok && call.Node.Kids[0].Op == ir.Symbol &&
-		typeWords.Ends(function.Name) && !verbs.Starts(function.Name) {
-		return scalar // a conversion to a type that is missing
+	if len(call.Args) == 1 && call.Node.Kids[0].Op == ir.Symbol && typeWords.Ends(function.Name) && !verbs.Starts(function.Name) {
+		return call.Args[0] // a conversion to a type that is missing
 	}
 	if function.Definition == nil && call.Receiver == nil && isSetConstructor(function) {
 		if call.Node.Spread && len(call.Args) == 1 {

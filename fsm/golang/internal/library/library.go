@@ -32,7 +32,9 @@ func Machines(program *lower.Program) ([]*draft.Machine, map[fsm.Position]bool) 
 	for _, instance := range chosen {
 		machine := instance.machine
 		holders.title(instance)
-		machine.Closed = len(machine.OutsideEntries) == 0 && !instance.external
+		// A wrapper in another package may call SetState, and that is not seen.
+		isWrapped := instance.Style == fsm.Looplab && instance.stack[len(instance.stack)-1].Syntax == nil
+		machine.Closed = len(machine.OutsideEntries) == 0 && !instance.external && !isWrapped
 		machines = append(machines, machine)
 	}
 	for _, instance := range instances {

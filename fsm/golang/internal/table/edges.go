@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,7 +50,7 @@ func (f *finder) declaresEdge(call *ast.CallExpr) bool {
 	if !ok {
 		verb, noun := declaringVerbs.Starts(withoutMust(name)), edgeNouns.In(name)
 		if (verb || noun) && !recordNouns.Ends(name) {
-			kind = callName{isEdge: verb && transitionWords.In(name), isVerb: verb || len(words.Split(name)) == 1}
+			kind = callName{isEdge: verb && namesTransition(name), isVerb: verb || len(words.Split(name)) == 1}
 		}
 		f.callNames[name] = kind
 	}
@@ -70,16 +71,24 @@ func (f *finder) declaresEdge(call *ast.CallExpr) bool {
 	if result == types.Typ[types.Bool] || !registers && !makesRow {
 		return false
 	}
-	return kind.isEdge || takesStates(callee.Signature())
+	return kind.isEdge || takesStates(callee.Signature().Params().Variables())
+}
+
+// namesTransition holds for AddTransitionRule and NewTransitionWithGuard, but not for NewTransitionObserver.
+func namesTransition(name string) bool {
+	parts := words.Split(name)
+	i := slices.IndexFunc(parts, transitionWords.Has)
+	return i >= 0 && (i == len(parts)-1 || edgeNouns.Has(parts[i+1]) || linkWords.Has(parts[i+1]))
 }
 
 func withoutMust(name string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(name, "must"), "Must")
 }
 
-func takesStates(signature *types.Signature) bool {
+// takesStates reports whether parameters or fields include a source and a target state.
+func takesStates(parameters iter.Seq[*types.Var]) bool {
 	from, to := false, false
-	for parameter := range signature.Params().Variables() {
+	for parameter := range parameters {
 		t := parameter.Type()
 		if list, ok := t.(*types.Slice); ok {
 			t = list.Elem()
@@ -100,9 +109,8 @@ func (f *finder) addEdge(cursor inspector.Cursor) {
 
 // nominateRow takes a literal such as Transition{From: a, To: b} for an edge,
 // if it is a package-level variable or is passed to a function such as Add.
-func (f *finder) nominateRow(cursor inspector.Cursor, t types.Type) {
-	named := source.Named(t)
-	if named == nil || len(cursor.Node().(*ast.CompositeLit).Elts) < 2 {
+func (f *finder) nominateRow(cursor inspector.Cursor, name string, row *types.Struct) {
+	if len(cursor.Node().(*ast.CompositeLit).Elts) < 2 {
 		return
 	}
 	holder := cursor.Parent()
@@ -121,7 +129,8 @@ func (f *finder) nominateRow(cursor inspector.Cursor, t types.Type) {
 	default:
 		return
 	}
-	if name := named.Obj().Name(); machineWords.In(name) && !recordNouns.In(name) && f.add(cursor, shape{names: []string{name}}) != nil {
+	isEdge := transitionWords.In(name) || edgeNouns.In(name) && row != nil && takesStates(row.Fields())
+	if isEdge && !recordNouns.In(name) && f.add(cursor, shape{names: []string{name}}) != nil {
 		f.edges[cursor.Node()] = true
 	}
 }
@@ -248,7 +257,7 @@ func handlerTypes(handler *eval.Func) (subject, event string) {
 		return "", ""
 	}
 	subject, event = parameters[0].TypeName, parameters[len(parameters)-1].TypeName
-	if types.Universe.Lookup(event) != nil || strings.HasSuffix(event, "Context") {
+	if types.Universe.Lookup(event) != nil || argumentWords.Ends(event) {
 		event = ""
 	}
 	if subject == "Context" {

@@ -18,7 +18,7 @@ func (f *finder) isMachine(c *candidate) bool {
 		return changes > 0
 	}
 	r, to := c.roles, c.roles.targets[0]
-	if changes < 2 || lookupWords.In(c.nominee.names[0]) || c.hasTestFields() || r.from.first.Kind == ir.Int && r.from.named == 0 {
+	if changes < 2 || lookupWords.In(c.nominee.names[0]) || c.hasTestFields() || c.recordsChanges() || r.from.first.Kind == ir.Int && r.from.named == 0 {
 		return false
 	}
 	use := f.usage(c.nominee.variable)
@@ -31,7 +31,7 @@ func (f *finder) isMachine(c *candidate) bool {
 		return chains && (saysMachine || ofStates && (use.feedsBack || successorWords.In(c.nominee.names[0]+"_"+to.field)))
 	case saysMachine:
 		return chains || ofStates || r.byName && ofEvents
-	case combines: // two states into a third
+	case combines, to.isKey && r.event != nil && !r.event.isKey && !strictEventWords.In(r.event.typeName()): // something for each pair of states
 		return false
 	case ofStates:
 		isAdjacency := r.event == nil && to.name() == "" && !listsItself(c.Rows)
@@ -104,6 +104,17 @@ func listsItself(rows []draft.Row) bool {
 
 func (c *candidate) hasTestFields() bool {
 	return slices.ContainsFunc(c.grid.columns, func(column *column) bool { return testFields.Starts(column.field) })
+}
+
+// recordsChanges reports whether most calls run only under some condition: each then describes a change as it happens.
+func (c *candidate) recordsChanges() bool {
+	conditional := 0
+	for _, l := range c.lines {
+		if c.text(l, conditionField) != "" {
+			conditional++
+		}
+	}
+	return conditional > 0 && 2*conditional >= len(c.lines)
 }
 
 // A usage is what the code that reads a table says about it.

@@ -170,12 +170,15 @@ func (f *finder) nominateLiteral(cursor inspector.Cursor, literal *ast.Composite
 	t := f.Info.TypeOf(literal)
 	if !source.IsValid(t) {
 		if literal.Type != nil && len(literal.Elts) > 1 && suggestsStates(types.ExprString(literal.Type)) {
-			f.add(cursor, shape{names: []string{source.LastName(literal.Type)}})
+			// Its value will tell whether it is a row or a table.
+			if f.nominateRow(cursor, source.LastName(literal.Type), nil); !f.edges[literal] {
+				f.add(cursor, shape{names: []string{source.LastName(literal.Type)}})
+			}
 		}
 		return
 	}
-	if _, isRow := t.Underlying().(*types.Struct); isRow {
-		f.nominateRow(cursor, t)
+	if row, ok := t.Underlying().(*types.Struct); ok {
+		f.nominateRow(cursor, words.Unqualified(source.TypeKey(t)), row)
 		return
 	}
 	f.consider(cursor, t, []ast.Expr{literal.Type}, literal.Elts)

@@ -159,6 +159,7 @@ func (r *roles) pickEvent() {
 
 func (r *roles) asEvent(c *column) int {
 	to, name := r.targets[0], c.name()
+	isWord := c.first.Kind == ir.String && !strings.Contains(c.first.Text, " ")
 	isOuter := c.level < r.from.level
 	switch {
 	case c.field == handledEventField:
@@ -177,9 +178,11 @@ func (r *roles) asEvent(c *column) int {
 		return 6
 	case eventWords.In(name):
 		return 5
-	case nameFields.In(name) && (c.named > 0 || c.first.Kind == ir.String && !strings.Contains(c.first.Text, " ")):
+	case kindFields.Ends(name) && c.named == c.count:
+		return 4
+	case nameFields.In(name) && (c.named > 0 || isWord):
 		return 3
-	case (name == "" || strings.HasPrefix(name, "#")) && (c.named == c.count || !to.isKey && c.first.Kind == ir.String):
+	case (name == "" || strings.HasPrefix(name, "#")) && (c.named == c.count || isWord):
 		return 2
 	}
 	return 0

@@ -24,6 +24,7 @@ type candidate struct {
 	isEdges bool // it is made of one call for each edge
 
 	lines []*line // of each row
+	seen  map[[3]*line]bool
 }
 
 // read returns the transitions in a collection, or nil if it has none.
@@ -33,7 +34,10 @@ func (f *finder) read(in *eval.Interp, nominee *nominee, table eval.Value) *cand
 	if r == nil {
 		return nil
 	}
-	c := &candidate{Draft: draft.Draft{Style: fsm.Table, Pos: f.Position(nominee.syntax.Pos())}, nominee: nominee, grid: g, roles: r}
+	c := &candidate{
+		Draft:   draft.Draft{Style: fsm.Table, Pos: f.Position(nominee.syntax.Pos())},
+		nominee: nominee, grid: g, roles: r, seen: map[[3]*line]bool{},
+	}
 	if r.from.name() == "" && r.targets[0].name() == "" && isBackward(nominee.names[0]) {
 		r.from, r.targets[0] = r.targets[0], r.from
 	}
@@ -77,23 +81,18 @@ func (c *candidate) atoms(cell *line, pos fsm.Position, role string) []draft.Ato
 	return atoms
 }
 
-// isEndOf reports whether a line is the first to hold a column, not one that is nested below it.
-func (l *line) isEndOf(c *column) bool {
-	for ; l != nil && l.column != c; l = l.outer {
-		if l.column != nil && l.column.level > c.level+1 {
-			return false
-		}
-	}
-	return l != nil
-}
-
 func (c *candidate) readLine(l *line, to *column, entryActions map[string]*eval.Func) {
 	r := c.roles
-	deepest := slices.MaxFunc([]*column{to, r.from, cmp.Or(r.event, to)}, func(a, b *column) int { return a.level - b.level })
 	source, target := l.cell(r.from), l.cell(to)
-	if target == nil || !l.isEndOf(deepest) && l.cell(deepest) != nil || c.isSwitchedOff(l) || len(c.Rows) > maxRows {
+	// What is nested beside a transition makes further lines with the same cells.
+	cells := [3]*line{source, target}
+	if r.event != nil {
+		cells[2] = l.cell(r.event)
+	}
+	if target == nil || c.seen[cells] || c.isSwitchedOff(l) || len(c.Rows) > maxRows {
 		return
 	}
+	c.seen[cells] = true
 	if source == nil || len(source.values) == 0 {
 		if r.from.level <= to.level && len(target.values) > 0 {
 			c.CannotRead(nil, l.entry.Pos, "the source of a row that names none")
@@ -102,8 +101,8 @@ func (c *candidate) readLine(l *line, to *column, entryActions map[string]*eval.
 	}
 	entry := l.entry
 	events := []draft.Atom{{}}
-	if cell := l.cell(r.event); r.event != nil && cell != nil {
-		events = c.atoms(cell, entry.Pos, "the event")
+	if cells[2] != nil {
+		events = c.atoms(cells[2], entry.Pos, "the event")
 	} else if len(r.targets) > 1 {
 		events[0].Scalar = &eval.Scalar{Kind: ir.String, Text: to.field}
 	}
@@ -292,7 +291,8 @@ func (c *candidate) separateAlternatives() {
 	for _, rivals := range cells {
 		for _, col := range c.grid.columns {
 			if len(rivals) < 2 || col.isFunc || col == c.roles.from || col == c.roles.event || slices.Contains(c.roles.targets, col) ||
-				guardFields.In(col.field) || col.field == conditionField || descriptionFields.In(col.field) {
+				guardFields.In(col.field) || col.isPrivate() && col.field != variableField || descriptionFields.In(col.field) ||
+				col.level > c.roles.targets[0].level {
 				continue
 			}
 			text := func(i int) string {

@@ -95,16 +95,18 @@ func (f *finder) newRun() *run {
 // Made implements [eval.Host].
 func (r *run) Made(syntax ast.Node, value eval.Value) {
 	nominee := r.nominees[syntax]
-	if row, ok := value.(*eval.Struct); ok && r.edges[syntax] && !r.isInsideEdge() {
-		var names []string
-		var values []eval.Value
-		for name, field := range row.Fields {
-			names, values = append(names, name), append(values, field)
+	if row, ok := value.(*eval.Struct); ok {
+		if r.edges[syntax] && !r.isInsideEdge() {
+			var names []string
+			var values []eval.Value
+			for name, field := range row.Fields {
+				names, values = append(names, name), append(values, field)
+			}
+			r.addRow(r.in, syntax, row.Span, nil, names, values)
 		}
-		r.addRow(r.in, syntax, row.Span, nil, names, values)
 		return
 	}
-	if nominee == nil || r.edges[syntax] {
+	if nominee == nil {
 		return
 	}
 	if _, isList := value.(*eval.List); isList {

@@ -18,6 +18,7 @@ var (
 	weakFromFields = words.NewSet("state status start begin before initial")
 	weakToFields   = words.NewSet("end after result resulting then final outcome")
 	nameFields     = words.NewSet("name id on op operation symbol message msg via verb by when")
+	kindFields     = words.NewSet("type typ kind transition")
 	outcomeFields  = words.NewSet("on success failure fail error err timeout ok done cancel retry rollback")
 
 	guardFields = words.NewSet("guard cond condition check can when if allow predicate precondition validate validator")
@@ -41,6 +42,8 @@ var (
 	makingVerbs     = words.NewSet("new make create")
 	transitionWords = words.NewSet("transition")
 	edgeNouns       = words.NewSet("transition edge arc rule")
-	// eventNouns mark a constructor of the record of a change, not of a rule.
+	linkWords       = words.NewSet("with if from on to for func")
+	argumentWords   = words.NewSet("context arg argument param parameter option")
+	// recordNouns mark a constructor of the record of a change, not of a rule.
 	recordNouns = words.NewSet("error err event log history record metric message notification change changed audit entry")
 )

@@ -117,8 +117,11 @@ func (in *Interp) Run(key string) Value {
 		return &Unknown{What: key}
 	}
 	result := in.start(definition)
+	// A literal may call the function around it, and so make itself again.
+	ran, direct := map[*ir.Definition]bool{}, len(in.closures)
 	for i := 0; i < len(in.closures) && !in.Exhausted(); i++ {
-		if closure := in.closures[i]; !closure.wasRun {
+		if closure := in.closures[i]; !closure.wasRun && (i < direct || !ran[closure.Definition]) {
+			ran[closure.Definition] = true
 			in.CallBlind(closure)
 		}
 	}

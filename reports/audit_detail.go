@@ -7,6 +7,7 @@ import (
 
 	"github.com/fsmaudit/fsmaudit/fsm"
 	"github.com/fsmaudit/fsmaudit/fsm/audit"
+	"github.com/fsmaudit/fsmaudit/internal/plural"
 	"github.com/fsmaudit/fsmaudit/reports/internal/page"
 )
 
@@ -26,7 +27,7 @@ func writeDetail(p *page.Page, r *audit.Report) {
 	writeSection(p, 2, "Event flow", flowItems(r))
 
 	shown := r.Missing[:min(len(r.Missing), missingShown)]
-	writeSection(p, 2, fmt.Sprintf("Missing transitions: the likeliest %d of %s", len(shown), counted(len(r.Missing)+r.MissingOmitted, "empty cell")),
+	writeSection(p, 2, fmt.Sprintf("Missing transitions: the likeliest %d of %s", len(shown), plural.Of(len(r.Missing)+r.MissingOmitted, "empty cell")),
 		each(shown, func(c audit.Cell) page.Item { return itemf("%s at %s: %s", c.Event, c.State, c.Reason) }))
 }
 
@@ -76,7 +77,7 @@ func sharedItem(h audit.SharedHandler) page.Item {
 }
 
 func variantText(handler string, v audit.Variant) string {
-	return fmt.Sprintf("%s(%s), %s", handler, commas(v.Arguments), counted(v.Count, "time"))
+	return fmt.Sprintf("%s(%s), %s", handler, commas(v.Arguments), plural.Of(v.Count, "time"))
 }
 
 func familyItem(f audit.Family) page.Item {
@@ -143,10 +144,3 @@ func itemf(format string, args ...any) page.Item {
 }
 
 func commas(names []string) string { return strings.Join(names, ", ") }
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}

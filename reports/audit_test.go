@@ -157,25 +157,28 @@ func TestOddNamesStayText(t *testing.T) {
 func BenchmarkAudit(b *testing.B) {
 	for _, scale := range []int{1, 10} {
 		states, transitions := 1000*scale, 20_000*scale
-		chain := make([]string, transitions)
-		for i := range chain {
-			chain[i] = fmt.Sprintf("s%d e%d s%d h", i/20, i%20, i/20+1)
-		}
 		for _, shape := range []struct {
-			name    string
-			machine *fsm.Machine
+			name  string
+			build func() *fsm.Machine
 		}{
-			{"dense", fsmtest.Random(1, transitions, states, 30, states)},
-			{"sparse", fsmtest.Random(1, transitions, states, transitions, transitions)},
-			{"chain", fsmtest.Machine("Chain", fsm.Looplab, chain...)},
+			{"dense", func() *fsm.Machine { return fsmtest.Random(1, transitions, states, 30, states) }},
+			{"sparse", func() *fsm.Machine { return fsmtest.Random(1, transitions, states, transitions, transitions) }},
+			{"chain", func() *fsm.Machine {
+				rows := make([]string, transitions)
+				for i := range rows {
+					rows[i] = fmt.Sprintf("s%d e%d s%d h", i/20, i%20, i/20+1)
+				}
+				return fsmtest.Machine("Chain", fsm.Looplab, rows...)
+			}},
 		} {
-			m := shape.machine
-			for i := range states {
-				m.Handlers = append(m.Handlers, fsm.Handler{Name: fmt.Sprint("h", i), Sends: []fsm.Send{{Event: fmt.Sprint("e", i%30)}}, Statements: []fsm.Statement{
-					{Shape: "_ . lock ( )"}, {Shape: fmt.Sprintf("_ . f%d ( )", i%7)}, {Shape: fmt.Sprintf("_ . g%d ( )", i/3)},
-				}})
-			}
 			b.Run(fmt.Sprintf("%s/%dx", shape.name, scale), func(b *testing.B) {
+				m := shape.build()
+				for i := range states {
+					m.Handlers = append(m.Handlers, fsm.Handler{
+						Name: fmt.Sprint("h", i), Sends: []fsm.Send{{Event: fmt.Sprint("e", i%30)}},
+						Statements: []fsm.Statement{{Shape: "_ . lock ( )"}, {Shape: fmt.Sprintf("_ . f%d ( )", i%7)}, {Shape: fmt.Sprintf("_ . g%d ( )", i/3)}},
+					})
+				}
 				for b.Loop() {
 					if err := reports.JSON(io.Discard, reports.Document{Machines: audit.Machines([]*fsm.Machine{m})}); err != nil {
 						b.Fatal(err)

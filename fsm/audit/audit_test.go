@@ -112,6 +112,7 @@ func TestFinalsAndTraps(t *testing.T) {
 		{"an error can follow", "a x b;b x ok;b y bad;a,b,ok,bad err dead", "[ok bad dead]", "[]"},
 		{"killing is the only end", "a x b;a,b kill dead", "[dead]", "[]"},
 		{"two ways to one end", "a x end;b x end;c x end", "[end]", "[]"},
+		{"any state can restart", "a x b;b x c;* reset a", "[]", "[]"},
 		{"two traps", "a x end;a y p;p x q;q x p;a z r;r x s;s x r", "[end]", "[[p q] [r s]]"},
 		{"any state can end", "a x end;a y p;p x q;q x p;* kill end", "[end]", "[]"},
 	} {

@@ -40,8 +40,8 @@ func (t *table) finals() []int {
 	candidate := func(state int) bool { return len(t.children[state]) == 0 && !initial[state] }
 	ordinary := func(e exit) bool { return e.event == none || len(exits[e.to]) > 0 || 3*takers[e] < 2*len(t.states) }
 
-	// An event that applies in any state is a reset or an abort, unless the machine has little else.
-	if len(t.anywhere) > len(takers) {
+	// Nothing ends a machine that any state can restart, or whose moves mostly have no known source.
+	if slices.ContainsFunc(t.anywhere, func(a arc) bool { return initial[a.to] }) || len(t.anywhere) > len(takers) {
 		return nil
 	}
 	sinks := t.statesWhere(func(state int) bool { return candidate(state) && len(exits[state]) == 0 })

@@ -129,7 +129,7 @@ func (c *checker) isStuck(s *send, cursor *types.Var) bool {
 	changes := slices.DeleteFunc(c.effects.Deep(s.fn.Decl.Body), func(change effect.Change) bool {
 		return c.effects.IsLost(change) || change.Member == nil && syntax.IsBasic(change.Var().Type(), types.IsInteger)
 	})
-	return c.runsAgain(s.at) && !c.mayFilter(s, changes, cursor) &&
+	return c.runsAgain(s.at) && !redoWords.In(s.fn.Name()) && !c.mayFilter(s, changes, cursor) &&
 		!slices.ContainsFunc(s.sources, func(from source) bool { return from.v != cursor && c.isConsumed(from.v) })
 }
 

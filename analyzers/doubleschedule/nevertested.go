@@ -17,7 +17,7 @@ import (
 func (c *checker) checkGuardNeverTested(s *send) {
 	for _, p := range s.picks {
 		scan, ok := syntax.Loop(p.at)
-		if !ok || !c.startsOver(s, scan) {
+		if !ok || !c.startsOver(s, scan) || c.isRedo(s.fn) && !c.isInEventLoop(scan) {
 			continue
 		}
 		isFiltered := slices.ContainsFunc(syntax.Guards(p.at), func(g syntax.Condition) bool {

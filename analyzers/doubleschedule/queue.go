@@ -40,7 +40,7 @@ func (c *checker) checkQueue(s *send) {
 		if history.Open || len(history.Writes) > maxWrites || c.isDrained(s, history) || c.isHolderReplaced(s, from) {
 			continue
 		}
-		changes := slices.DeleteFunc(c.effects.Deep(s.fn.Decl.Body), c.effects.IsLost)
+		changes := c.changesAfterTests(s)
 		isIndexed := slices.ContainsFunc(s.sources, func(other source) bool { return other.v != v && c.isConsumed(other.v) })
 		if isIndexed || c.isKeyedByCaller(from) || c.mayFilter(s, changes, v) || c.testsMark(s) || !c.runsAgain(s.at) {
 			continue
@@ -53,6 +53,27 @@ func (c *checker) checkQueue(s *send) {
 		}
 		c.blame(v, from.node, notes, "the tasks in %s are scheduled but never taken off it, so the next call schedules them again", v.Name())
 	}
+}
+
+// changesAfterTests returns what a send's function changes from its first guard on. What it
+// changes earlier, such as noting an event, cannot be a record of this send.
+func (c *checker) changesAfterTests(s *send) []effect.Change {
+	start := s.call.Pos()
+	for _, p := range s.picks {
+		if !syntax.Contains(s.fn.Decl, p.at.Node()) {
+			start = s.fn.Decl.Pos() // a helper picks, at some earlier point
+		}
+	}
+	for _, guard := range s.guards() {
+		start = min(start, guard.Expr.Pos())
+	}
+	var changes []effect.Change
+	for _, stmt := range s.fn.Decl.Body.List {
+		if stmt.End() > start {
+			changes = append(changes, c.effects.Deep(stmt)...)
+		}
+	}
+	return slices.DeleteFunc(changes, c.effects.IsLost)
 }
 
 // isMeantToDrain reports whether a list is named as a queue, is a batch, or is shortened on a copy.

@@ -35,7 +35,7 @@ func (c *checker) isSetup(fn *syntax.Func) bool {
 // runsAgain reports whether the code at a node may run many times over for the same scheduler.
 func (c *checker) runsAgain(at inspector.Cursor) bool {
 	fn := c.index.Enclosing(at)
-	if fn == nil || fn.InTest || redoWords.In(fn.Name()) || c.isLatched(at, fn) {
+	if fn == nil || fn.InTest || c.isLatched(at, fn) {
 		return false
 	}
 	if c.isInEventLoop(at) || !c.index.RunsWithFunc(at) {
@@ -63,6 +63,15 @@ func (c *checker) isCalledAgain(fn *syntax.Func) bool {
 	}
 	return slices.ContainsFunc(callers, func(call inspector.Cursor) bool {
 		return c.runsAgain(call) && (len(callers) > 1 || !c.firesOnce(call))
+	})
+}
+
+// isRedo reports whether a function, or each of its callers, is named as one that sends again on purpose.
+func (c *checker) isRedo(fn *syntax.Func) bool {
+	callers := c.index.Callers(fn)
+	return redoWords.In(fn.Name()) || len(callers) > 0 && !slices.ContainsFunc(callers, func(call inspector.Cursor) bool {
+		caller := c.index.Enclosing(call)
+		return caller != nil && !caller.InTest && !redoWords.In(caller.Name()) && !c.calls.IsStart(caller.Object)
 	})
 }
 
@@ -110,7 +119,8 @@ func (c *checker) isLatched(at inspector.Cursor, fn *syntax.Func) bool {
 		}
 		does := func(kinds ...effect.Kind) bool {
 			return slices.ContainsFunc(c.effects.Own(fn), func(change effect.Change) bool {
-				return change.Var() == m.v && slices.Contains(kinds, change.Kind)
+				isConstant := change.Value == nil || c.info.Types[change.Value].Value != nil
+				return change.Var() == m.v && isConstant && slices.Contains(kinds, change.Kind)
 			})
 		}
 		return does(effect.Raise, effect.Assign) && !does(effect.Reset)

@@ -19,7 +19,7 @@ func (t *trial) branch(r record, p progress, taken syntax.Condition) (progress, 
 	}
 	isTest := p.known && (truth != outcome.Either || t.eval.Depends(taken.Expr, t.subject.Term))
 	if isTest {
-		if p.test == nil {
+		if p.test == nil || truth == outcome.True {
 			p.test = taken.Expr
 		}
 		success := outcome.Assumption{Term: t.subject.Term, Case: t.subject.Of(outcome.Success)[0]}

@@ -24,7 +24,7 @@ type trial struct {
 // A progress is what has happened on one path.
 type progress struct {
 	known    bool     // the outcome has its value
-	test     ast.Expr // the first test of it
+	test     ast.Expr // the test that a failure passed last, or else the first that it met
 	seen     bool     // a test has found the failure, as err != nil does and errors.Is does not
 	named    bool     // a test has picked this very failure, as in "case Failed"
 	standing bool     // the record is made and not undone

@@ -102,17 +102,20 @@ func (c *checker) isTimer(source ast.Expr) bool {
 }
 
 // isExternal reports whether a channel is fed by others than the callers of the new object's methods:
-// it is a timer's or another package's, it came in as a parameter, or the setup subscribes it to something.
+// it is a timer's or another package's, it came in as a parameter, or the setup feeds it.
 func (c *checker) isExternal(source ast.Expr, s setup) bool {
 	if c.isTimer(source) {
 		return true
+	}
+	if definition, ok := c.index.OnlyDefinition(source); ok && !syntax.IsLocal(syntax.Variable(c.info, definition.Value)) && syntax.NameOfCall(definition.Value) != "make" {
+		source = definition.Value
 	}
 	if call, ok := source.(*ast.CallExpr); ok {
 		return syntax.IsChannel(c.info, call) && syntax.NameOfCall(call) != "Done" &&
 			c.index.Called(call) == nil && c.isGiven(syntax.Receiver(c.info, call), s)
 	}
 	path, ok := syntax.PathOf(c.info, source)
-	return ok && (!c.index.Declares(path.Last()) || c.isGiven(source, s) || c.isSubscribed(path.Last(), s))
+	return ok && (!c.index.Declares(path.Last()) || c.isGiven(source, s) || c.isFed(path.Last(), s))
 }
 
 // isGiven reports whether an expression comes from one of a setup's parameters, perhaps by way of a field.
@@ -132,7 +135,17 @@ func (c *checker) isGiven(expr ast.Expr, s setup) bool {
 
 var subscribers = syntax.NewLexicon("subscribe notify watch listen")
 
-func (c *checker) isSubscribed(channel *types.Var, s setup) bool {
+// isFed reports whether a setup subscribes a channel to something, or puts values in it before any launch.
+func (c *checker) isFed(channel *types.Var, s setup) bool {
+	for at := range s.fn.Cursor.Preorder((*ast.SendStmt)(nil), (*ast.GoStmt)(nil)) {
+		send, ok := at.Node().(*ast.SendStmt)
+		if !ok {
+			break
+		}
+		if _, inLoop := syntax.Loop(at); inLoop && syntax.Variable(c.info, send.Chan) == channel {
+			return true
+		}
+	}
 	for at := range s.fn.Cursor.Preorder((*ast.CallExpr)(nil)) {
 		call := at.Node().(*ast.CallExpr)
 		if name := syntax.CalledName(call); name != nil && subscribers.Starts(name.Name) &&

@@ -216,3 +216,31 @@ func (p *popsList) OnTick() {
 		p.host.Launch(e.Value.(int))
 	}
 }
+
+type byDependency struct {
+	host    cluster.Host
+	waiting map[int]int
+	done    map[int]bool
+}
+
+func (b *byDependency) OnDone(id int) {
+	b.done[id] = true
+	for task, parent := range b.waiting { // want `the tasks in waiting`
+		if b.done[parent] {
+			b.host.Launch(task)
+		}
+	}
+}
+
+type pausable struct {
+	host    cluster.Host
+	backlog []int
+	paused  bool
+}
+
+func (p *pausable) Resume(paused bool) {
+	p.paused = paused
+	if !p.paused {
+		p.host.ScheduleTasks(p.backlog) // want `the tasks in backlog`
+	}
+}

@@ -44,7 +44,7 @@ func (v Vertex) validate(byName map[string]*Vertex) error {
 		case edge.Movement < managers.ScatterGather || edge.Movement > managers.OneToOne:
 			return fmt.Errorf("its edge from %q has an unknown %s", edge.Source, edge.Movement)
 		case edge.Movement == managers.OneToOne && min(v.Tasks, source.Tasks) >= 0 && v.Tasks != source.Tasks:
-			return fmt.Errorf("it has %d tasks, but its one-to-one source %q has %d", v.Tasks, edge.Source, source.Tasks)
+			return unequalPartners(v.Tasks, edge.Source, source.Tasks)
 		}
 		seen[edge.Source] = true
 	}
@@ -58,6 +58,10 @@ func (v Vertex) validate(byName map[string]*Vertex) error {
 		seen[input.Name] = true
 	}
 	return nil
+}
+
+func unequalPartners(tasks int, source string, sourceTasks int) error {
+	return fmt.Errorf("it has %d tasks, but its one-to-one source %q has %d", tasks, source, sourceTasks)
 }
 
 func rejectCycle(dag []Vertex) error {

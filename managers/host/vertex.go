@@ -127,7 +127,10 @@ func (v *vertex) advance() {
 			v.fire(inputsKnown)
 		}
 	}
-	if v.ledger.Configured() {
+	if v.ledger.Configured() && !slices.Contains(v.reached, managers.Configured) {
+		if v.checkPartners(); v.ended() {
+			return
+		}
 		v.announce(managers.Configured)
 	}
 	switch {
@@ -135,6 +138,26 @@ func (v *vertex) advance() {
 		v.start()
 	case v.state == vertexRunning && v.queuedCalls == 0 && v.ledger.Configured() && v.successes == v.ledger.Tasks():
 		v.finish()
+	}
+}
+
+// checkPartners fails a one-to-one edge whose ends have come to differ in size,
+// since some task's output or input would be missing.
+func (v *vertex) checkPartners() {
+	check := func(source, reader *vertex) {
+		if from, to := source.ledger, reader.ledger; from.Configured() && to.Configured() && from.Tasks() != to.Tasks() {
+			reader.fail(unequalPartners(to.Tasks(), source.Name, from.Tasks()))
+		}
+	}
+	for _, edge := range v.Inputs {
+		if edge.Movement == managers.OneToOne {
+			check(v.engine.byName[edge.Source], v)
+		}
+	}
+	for _, c := range v.consumers {
+		if c.movement == managers.OneToOne {
+			check(v, c.vertex)
+		}
 	}
 }
 

@@ -50,7 +50,7 @@ func (l *Ledger) EndInitialize() { l.initialized = true }
 // AdoptSplits makes the splits of the root inputs the task count, unless there is one.
 func (l *Ledger) AdoptSplits(splits int) {
 	if l.tasks == managers.UnknownCount {
-		l.tasks = splits
+		l.declared, l.tasks = splits, splits
 	}
 }
 

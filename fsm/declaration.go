@@ -26,6 +26,8 @@ type Declaration struct {
 	Handler string
 	// HandlerArguments are the handler's constructor arguments, as written.
 	HandlerArguments []string
+	// Unsent are the events that Handler sends only with other arguments.
+	Unsent []string
 	// Returns are the states that the handler of a dynamic declaration is known
 	// to return from this declaration's source state.
 	Returns []Return

@@ -188,3 +188,27 @@ func BenchmarkAudit(b *testing.B) {
 		}
 	}
 }
+
+func TestTransitionsLeaveOutWhatTheirArgumentsDoNotSend(t *testing.T) {
+	declaration := func(event string, unsent ...string) fsm.Declaration {
+		return fsm.Declaration{Handler: "Then", Unsent: unsent, Transitions: []fsm.Transition{{From: "A", Event: event, To: "B", Handler: "Then"}}}
+	}
+	machine := &fsm.Machine{
+		Name:         "M",
+		Declarations: []fsm.Declaration{declaration("X", "RING"), declaration("Y")},
+		Handlers:     []fsm.Handler{{Name: "Then", Sends: []fsm.Send{{Event: "RING"}, {Event: "MUTE"}}}},
+	}
+	var out strings.Builder
+	if err := reports.JSON(&out, reports.Document{Machines: audit.Machines([]*fsm.Machine{machine})}); err != nil {
+		t.Fatal(err)
+	}
+	var parsed struct {
+		Machines []struct{ Transitions []struct{ Sends []string } }
+	}
+	if err := json.Unmarshal([]byte(out.String()), &parsed); err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(parsed.Machines[0].Transitions); got != "[{[MUTE]} {[RING MUTE]}]" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -178,9 +178,17 @@ func transitionsJSON(m *fsm.Machine) []jsonTransition {
 			}
 		}
 	}
-	return each(m.Transitions(), func(t fsm.Transition) jsonTransition {
-		return jsonTransition{edgeJSON(t), orEmpty(sends[t.Handler])}
-	})
+	transitions := []jsonTransition{}
+	for _, d := range m.Declarations {
+		for _, t := range d.Transitions {
+			sent := sends[t.Handler]
+			if t.Handler == d.Handler && len(d.Unsent) > 0 {
+				sent = slices.DeleteFunc(slices.Clone(sent), func(event string) bool { return slices.Contains(d.Unsent, event) })
+			}
+			transitions = append(transitions, jsonTransition{edgeJSON(t), orEmpty(sent)})
+		}
+	}
+	return transitions
 }
 
 func edgeJSON(t fsm.Transition) jsonEdge {

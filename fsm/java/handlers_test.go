@@ -17,6 +17,9 @@ func TestReturns(t *testing.T) {
 		State state() { lock(); try { if (forced != null) return forced; return machine.getCurrentState(); } finally { unlock(); } }
 		boolean isOpen() { return state() == OPEN; }
 		State finish(State last) { switch (last) { case BROKEN: case LOCKED: return last; default: throw new Error(); } }
+		enum Hinge { LEFT, RIGHT } Hinge hinge; Hinge hinge() { return hinge; }
+		void giveUp(String why) { wet = true; throw new Error(why); }
+		void unless(boolean fine) { if (fine) return; throw new Error(); }
 		static State forever(int n) { return n > 0 ? forever(n - 1) : LOCKED; }
 		static class Jam implements SingleArcTransition<Door, Event> { public void transition(Door d, Event e) { d.cause = KICK; } }`
 	for _, c := range []struct{ name, body, atOpen, atShut string }{
@@ -30,6 +33,20 @@ func TestReturns(t *testing.T) {
 		{"switch expression", "return switch (d.state()) { case OPEN, BROKEN -> LOCKED; default -> { yield OPEN; } };", "LOCKED", "OPEN"},
 		{"test of the event", "if (e.getType() == KICK) return BROKEN; return LOCKED;", "LOCKED", "LOCKED"},
 		{"assertion", "Preconditions.checkState(d.isOpen()); return BROKEN;", "BROKEN", ""},
+		{"assertion on a local", "State s = d.wet ? LOCKED : BROKEN; Preconditions.checkState(s != BROKEN); return s;", "LOCKED", "LOCKED"},
+		{"assert statement", "State s = d.wet ? LOCKED : BROKEN; assert s == LOCKED; return s;", "LOCKED", "LOCKED"},
+		{"helper that throws", "if (d.wet) { d.giveUp(null); return BROKEN; } return LOCKED;", "LOCKED", "LOCKED"},
+		{"helper that may throw", "d.unless(d.wet); return BROKEN;", "BROKEN", "BROKEN"},
+		{"exit", "if (d.wet) { System.exit(1); return BROKEN; } return LOCKED;", "LOCKED", "LOCKED"},
+		{"switch on every constant", "switch (d.hinge) { case LEFT: return OPEN; case RIGHT: return LOCKED; } return BROKEN;", "LOCKED OPEN", "LOCKED OPEN"},
+		{"needless default", "switch (d.hinge()) { case LEFT, RIGHT: return LOCKED; default: return BROKEN; }", "LOCKED", "LOCKED"},
+		{"switch on some constants", "switch (d.hinge) { case LEFT: return LOCKED; default: return BROKEN; }", "BROKEN LOCKED", "BROKEN LOCKED"},
+		{"a test and its opposite", "if (d.wet) return OPEN; if (!d.wet) return LOCKED; return BROKEN;", "LOCKED OPEN", "LOCKED OPEN"},
+		{"equal and unequal", "if (d.count == 0) return OPEN; else if (d.count != 0) return LOCKED; return BROKEN;", "LOCKED OPEN", "LOCKED OPEN"},
+		{"a flag tested twice", "boolean ok = Policy.probe(); State s = BROKEN; if (ok) s = OPEN; if (!ok) s = LOCKED; return s;", "LOCKED OPEN", "LOCKED OPEN"},
+		{"a flag that guards its result", "boolean ok = Policy.probe(); State s = BROKEN; if (ok) s = OPEN; return ok ? s : LOCKED;", "LOCKED OPEN", "LOCKED OPEN"},
+		{"a flag that changes", "boolean ok = Policy.probe(); if (ok) return OPEN; ok = Policy.probe(); return ok ? BROKEN : LOCKED;", "BROKEN LOCKED OPEN", "BROKEN LOCKED OPEN"},
+		{"flags of one name", "{ boolean ok = Policy.probe(); if (ok) return OPEN; } boolean ok = Policy.probe(); return ok ? BROKEN : OPEN;", "BROKEN OPEN", "BROKEN OPEN"},
 		{"overwritten local", "State s = OPEN; if (d.wet) s = LOCKED; else s = BROKEN; return s;", "BROKEN LOCKED", "BROKEN LOCKED"},
 		{"narrowed local", "State s = d.wet ? LOCKED : BROKEN; if (s == BROKEN) return OPEN; return s;", "LOCKED OPEN", "LOCKED OPEN"},
 		{"helper with an argument", "return d.finish(BROKEN);", "BROKEN", "BROKEN"},
@@ -148,4 +165,20 @@ static FACTORY f = START.addTransition(OPEN, SHUT, PUSH, new H());`))
 		19 _ . finish ( # ) [BROKEN]
 		19 for ( Pin _ : _ . pins ) []
 		19 _ . drop ( # , # ) ["a" true]`)
+}
+
+func TestSendsGoByArguments(t *testing.T) {
+	machine := machineOf(t, door(`static class Ring extends Act { final Signal s; Ring(Signal s) { this.s = s; }
+	public void transition(Door d, Event e) { d.bus.send(s); } }
+static class Then extends Act { final Act next; Then(Act next) { this.next = next; }
+	public void transition(Door d, Event e) { d.bus.send(PUSH); next.transition(d, e); } }
+static FACTORY f = START.addTransition(OPEN, SHUT, PUSH, new Then(new Ring(KICK)))
+	.addTransition(OPEN, SHUT, PULL, new Then(new Ring(PULL)))
+	.addTransition(OPEN, SHUT, KICK, new Then(new Act()));
+static { for (Signal s : List.of(PULL, KICK)) f = f.addTransition(SHUT, SHUT, s, new Then(new Ring(s))); }`))
+	var unsent [][]string
+	for _, declaration := range machine.Declarations {
+		unsent = append(unsent, declaration.Unsent)
+	}
+	checkLines(t, fmt.Sprint(unsent), "[[PULL] [KICK] [KICK PULL] []]")
 }

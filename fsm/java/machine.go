@@ -29,6 +29,7 @@ type assembly struct {
 	*fsm.Machine
 	handlers *handlers.Set
 	choices  []choice
+	variants map[int][]*handlers.Variant // by declaration
 
 	lastStep        map[cell]int // that fills each cell unconditionally
 	lastDeclaration map[cell]int
@@ -51,6 +52,7 @@ func newMachine(in *interp.Interpreter, table *factory.Table) (*fsm.Machine, []*
 			EventEnum:      enumOf(table.Events),
 		},
 		handlers:        handlers.NewSet(in, table.Operand, table.States, table.Events),
+		variants:        map[int][]*handlers.Variant{},
 		lastStep:        map[cell]int{},
 		lastDeclaration: map[cell]int{},
 		bySite:          map[syntax.Node]int{},
@@ -77,6 +79,9 @@ func newMachine(in *interp.Interpreter, table *factory.Table) (*fsm.Machine, []*
 	}
 	slices.SortStableFunc(a.Unresolved, func(x, y fsm.Unresolved) int { return comparePositions(x.Pos, y.Pos) })
 	a.Handlers = a.handlers.Describe()
+	for declaration, variants := range a.variants {
+		a.Declarations[declaration].Unsent = handlers.Unsent(variants)
+	}
 	a.handlers.FindModes(a.Transitions())
 	for _, c := range a.choices {
 		for _, returned := range a.handlers.Returns(c.handler, c.state, c.event) {
@@ -138,6 +143,9 @@ func (a *assembly) add(index int, step factory.Step) {
 	}
 	at := a.declarationFor(step, cells, handler)
 	declaration := &a.Declarations[at]
+	if handler != nil && handler.Name == declaration.Handler {
+		a.variants[at] = append(a.variants[at], handler)
+	}
 	for _, c := range cells {
 		transition.From, transition.Event = c.state, c.event
 		for _, transition.To = range step.To {

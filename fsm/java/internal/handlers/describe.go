@@ -29,12 +29,30 @@ func (s *Set) Describe() (described []fsm.Handler) {
 		o := &observer{handler: handler, seen: map[sendKey]bool{}}
 		for _, variant := range handler.variants[:min(len(handler.variants), maxVariants)] {
 			o.run, o.followed = &run{Set: s, observer: o}, map[callKey]interp.Value{}
-			o.follow(variant.value)
+			o.variantSends = map[string]bool{}
+			if o.follow(variant.value) != nil {
+				variant.sends = o.variantSends
+			}
 		}
-		summary.Calls, summary.Sends = o.calls, o.sends
+		summary.Calls, summary.Sends, handler.sends = o.calls, o.sends, o.sends
 		described = append(described, summary)
 	}
 	return described
+}
+
+// Unsent returns the events that the first variant's handler sends, but as none
+// of these variants. It comes after [Set.Describe].
+func Unsent(variants []*Variant) (events []string) {
+	if len(variants) == 0 || len(variants[0].variants) == 1 {
+		return nil
+	}
+	for _, send := range variants[0].Handler.sends {
+		maySend := func(v *Variant) bool { return v.sends == nil || v.sends[send.Event] }
+		if send.Event != "" && !slices.ContainsFunc(variants, maySend) && !slices.Contains(events, send.Event) {
+			events = append(events, send.Event)
+		}
+	}
+	return events
 }
 
 // base returns the class that the handler extends, and what its constructor passes to it.

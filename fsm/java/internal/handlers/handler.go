@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fsmaudit/fsmaudit/fsm"
 	"github.com/fsmaudit/fsmaudit/fsm/java/internal/interp"
 	"github.com/fsmaudit/fsmaudit/fsm/java/internal/symbols"
 	"github.com/fsmaudit/fsmaudit/fsm/java/internal/syntax"
@@ -20,6 +21,7 @@ type Handler struct {
 
 	class    *symbols.Class // nil for a lambda or a method
 	sets     []*syntax.Var  // the flags and enum fields of the operand that it assigns
+	sends    []fsm.Send     // of all variants
 	variants []*Variant
 	byKey    map[string]*Variant
 }
@@ -30,6 +32,7 @@ type Variant struct {
 	Arguments []string
 
 	value   interp.Value
+	sends   map[string]bool // nil unless it was followed to its end
 	returns map[situation][]returned
 }
 

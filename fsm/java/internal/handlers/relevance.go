@@ -16,6 +16,9 @@ func (r *run) worthFollowing(call *interp.Call) bool {
 	if call.Name == "transition" || r.yieldsStateOrEvent(method.Result) || method.Class.IsTypeParameter(method.Result.Name) {
 		return true
 	}
+	if r.observer == nil && endsAbruptly(method.Method) {
+		return true
+	}
 	near := method.Class.File == r.in.Class().File || r.in.Class().Is(method.Class) || call.Receiver == interp.Value(r.operandObject)
 	decides := method.Result.Name == "boolean" || method.Result.Name == "Boolean"
 	for _, value := range append([]interp.Value{call.Receiver}, call.Args...) {
@@ -36,6 +39,21 @@ func (r *run) worthFollowing(call *interp.Call) bool {
 		return near && (decides || len(call.Args) == 0 && method.Result.Name != "void")
 	}
 	return near && r.isHome(method.Class) || r.dispatches(method)
+}
+
+// endsAbruptly reports whether a method ends by throwing or by exiting, so that its caller may not go on.
+func endsAbruptly(method *syntax.Method) bool {
+	if method.Body == nil || len(method.Body.Statements) == 0 {
+		return false
+	}
+	switch last := method.Body.Statements[len(method.Body.Statements)-1].(type) {
+	case *syntax.Jump:
+		return last.Keyword == "throw"
+	case *syntax.ExprStatement:
+		call, ok := last.X.(*syntax.Call)
+		return ok && call.Name == "exit"
+	}
+	return false
 }
 
 func (r *run) yieldsStateOrEvent(result *syntax.Type) bool {

@@ -19,6 +19,8 @@ type observer struct {
 	sent    int // counts repeats too
 	seen    map[sendKey]bool
 	muted   bool
+	// variantSends are the events of the current run.
+	variantSends map[string]bool
 	// followed holds the results of the current run's calls, since following
 	// one again with the same arguments shows nothing new.
 	followed map[callKey]interp.Value
@@ -127,6 +129,7 @@ func (o *observer) noteSends(call *interp.Call) bool {
 	}
 	for _, send := range events {
 		o.sent++
+		o.variantSends[send.Event] = true
 		if key := (sendKey{send.Event, send.Carrier, call.Site.Node}); !o.seen[key] {
 			o.seen[key] = true
 			send.Pos, send.Via = call.Site.Position(), o.helpers()

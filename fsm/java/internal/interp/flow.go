@@ -36,6 +36,7 @@ type Condition struct {
 	test     symbols.Place
 	label    *syntax.Case
 	negated  bool
+	answer   answer
 	doubtful bool // this or an earlier condition may be impossible
 	depth    int
 }

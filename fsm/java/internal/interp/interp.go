@@ -64,7 +64,8 @@ type Interpreter struct {
 	statics     map[*syntax.Var]*cell
 	initialized map[*symbols.Class]bool
 	constants   map[*syntax.EnumConstant]*Object
-	assigned    map[syntax.Node][]string // by loop
+	assigned    map[syntax.Node][]string        // by loop
+	unsteady    map[syntax.Node]map[string]bool // the names that a method assigns
 
 	flow
 	frame        *frame
@@ -81,6 +82,8 @@ type frame struct {
 	exit      *junction
 	depth     int
 	hops      int
+	// recollections hold what the branches of earlier tests left in local variables.
+	recollections map[answer][]recollection
 }
 
 // An environment is a scope: one local variable, or the inside of a class.
@@ -102,6 +105,7 @@ func New() *Interpreter {
 		initialized: map[*symbols.Class]bool{},
 		constants:   map[*syntax.EnumConstant]*Object{},
 		assigned:    map[syntax.Node][]string{},
+		unsteady:    map[syntax.Node]map[string]bool{},
 	}
 }
 

@@ -62,10 +62,19 @@ func (in *Interpreter) staticBuiltin(class *symbols.Class, call *Call) Value {
 			return in.staticSelection(class, string(name))
 		}
 	case isLibraryFunction(class, call.Name):
-		return library[class.Simple+"."+call.Name](in, call.Args)
+		name := class.Simple + "." + call.Name
+		result := library[name](in, call.Args)
+		site, isCall := call.Site.Node.(*syntax.Call)
+		if isCall && len(site.Args) > 0 && !in.dead && slices.Contains(strings.Fields(assertions), name) {
+			in.assume(site.Args[0], true)
+		}
+		return result
 	}
 	return nil
 }
+
+// assertions are the functions that throw unless their first argument is true.
+const assertions = "Preconditions.checkState Preconditions.checkArgument Verify.verify Validate.isTrue"
 
 func isLibraryFunction(class *symbols.Class, name string) bool {
 	return library[class.Simple+"."+name] != nil
@@ -114,8 +123,12 @@ func init() {
 		}
 		return unknown
 	})
-	define("Preconditions.checkState Preconditions.checkArgument", 1, func(in *Interpreter, arguments []Value) Value {
+	define(assertions, 1, func(in *Interpreter, arguments []Value) Value {
 		in.dead = in.dead || arguments[0] == Bool(false)
+		return unknown
+	})
+	define("System.exit", 1, func(in *Interpreter, _ []Value) Value {
+		in.dead = true
 		return unknown
 	})
 }

@@ -1,10 +1,6 @@
 package interp
 
-import (
-	"slices"
-
-	"github.com/fsmaudit/fsmaudit/fsm/java/internal/syntax"
-)
+import "github.com/fsmaudit/fsmaudit/fsm/java/internal/syntax"
 
 func (in *Interpreter) executeAll(statements []syntax.Node) {
 	for _, statement := range statements {
@@ -66,10 +62,12 @@ func (in *Interpreter) compound(node syntax.Node, label string) {
 	}
 }
 
-// require ends the path where a condition is known to fail.
+// require goes on only where a condition holds.
 func (in *Interpreter) require(condition syntax.Node) {
 	if in.eval(condition) == Bool(false) {
 		in.dead = true
+	} else if !in.dead {
+		in.assume(condition, true)
 	}
 }
 
@@ -121,11 +119,21 @@ func (in *Interpreter) decide(condition syntax.Node, then, otherwise func() Valu
 		return otherwise()
 	}
 	j := in.open(fork, "")
-	test := Condition{test: in.place(condition), doubtful: dependsOnGiven(truth)}
-	in.branch(j, j.path.and(test), func() Value { in.assume(condition, true); return then() })
-	test.negated = true
-	in.branch(j, j.path.and(test), func() Value { in.assume(condition, false); return otherwise() })
-	return in.close(j, unknown)
+	asked := in.questionOf(condition)
+	follow := func(holds bool, body func() Value) {
+		test := Condition{test: in.place(condition), negated: !holds, answer: asked.answer(holds)}
+		test.doubtful = dependsOnGiven(truth) || in.contradicts(j.path, test.answer)
+		in.branch(j, j.path.and(test), func() Value {
+			in.recall(test.answer)
+			in.assume(condition, holds)
+			return body()
+		})
+	}
+	follow(true, then)
+	follow(false, otherwise)
+	result := in.close(j, unknown)
+	in.remember(asked, j)
+	return result
 }
 
 func (in *Interpreter) jumpStatement(n *syntax.Jump) {
@@ -193,144 +201,5 @@ func (in *Interpreter) try(n *syntax.Try) {
 		in.dead = false
 		in.execute(n.Finally)
 		in.dead = in.dead || ended
-	}
-}
-
-func (in *Interpreter) switchBlock(n *syntax.Switch) Value {
-	subject := in.eval(n.Subject)
-	if in.dead {
-		return unknown
-	}
-	kind := breakExit
-	if n.IsExpr {
-		kind = yieldExit
-	}
-	env := in.frame.env
-	exit := in.open(kind, "")
-	entries := in.switchEntries(n, subject)
-	if len(entries) == 1 {
-		in.switchFrom(n, entries[0].index, subject)
-	} else {
-		j := in.open(fork, "")
-		for _, entry := range entries {
-			test := Condition{test: in.place(n.Subject), label: &syntax.Case{Default: true}, doubtful: in.isDoubtfulSubject(subject)}
-			if entry.index < len(n.Cases) {
-				test.label = n.Cases[entry.index]
-			}
-			in.branch(j, j.path.and(test), func() Value {
-				if _, several := subject.(*Choice); several {
-					in.narrow(n.Subject, func(value Value) bool { return slices.Contains(entry.subjects, value) })
-				}
-				in.switchFrom(n, entry.index, subject)
-				return unknown
-			})
-		}
-		in.close(j, unknown)
-	}
-	in.frame.env = env
-	return in.close(exit, unassigned{})
-}
-
-func (in *Interpreter) isDoubtfulSubject(subject Value) bool {
-	for _, value := range Alternatives(subject) {
-		if vague, ok := value.(*Unknown); ok {
-			if class := vague.Type.Class(); class != nil && in.hooks.EnumMirrorsGiven(class) {
-				return true
-			}
-		}
-	}
-	return isDoubtful(subject)
-}
-
-// A switchEntry is a case that a switch may start at; the index past the last stands for none.
-type switchEntry struct {
-	index    int
-	subjects []Value
-}
-
-func (in *Interpreter) switchEntries(n *syntax.Switch, subject Value) (entries []switchEntry) {
-	subjects := make([][]Value, len(n.Cases)+1)
-	reach := func(index int, value Value) {
-		for index < len(n.Cases)-1 && len(n.Cases[index].Body) == 0 {
-			index++
-		}
-		subjects[index] = append(subjects[index], value)
-	}
-	fallback := slices.IndexFunc(n.Cases, func(clause *syntax.Case) bool { return clause.Default })
-	if fallback < 0 {
-		fallback = len(n.Cases)
-	}
-	for _, value := range Alternatives(subject) {
-		settled := false
-		for i := 0; i < len(n.Cases) && !settled; i++ {
-			matches := in.matchesCase(value, n.Cases[i])
-			if settled = matches == Bool(true); matches != Bool(false) {
-				reach(i, value)
-			}
-		}
-		if !settled {
-			reach(fallback, value)
-		}
-	}
-	for index, values := range subjects {
-		if values != nil {
-			entries = append(entries, switchEntry{index, values})
-		}
-	}
-	return entries
-}
-
-func (in *Interpreter) matchesCase(subject Value, clause *syntax.Case) Value {
-	in.spend(1)
-	var result Value = Bool(false)
-	for _, label := range clause.Labels {
-		var matches Value = unknown
-		constant, isConstant := subject.(Constant)
-		_, isUnknown := subject.(*Unknown)
-		switch label := label.(type) {
-		case *syntax.Pattern:
-		case *syntax.Name:
-			if isConstant {
-				matches = Bool(label.Name == constant.Name)
-			} else if !isUnknown {
-				matches = in.equal(subject, in.eval(label))
-			}
-		default:
-			if !isUnknown {
-				matches = in.equal(subject, in.eval(label))
-			}
-		}
-		if matches == Bool(true) && clause.When == nil {
-			return matches
-		}
-		if matches != Bool(false) {
-			result = unknown
-		}
-	}
-	return result
-}
-
-func (in *Interpreter) switchFrom(n *syntax.Switch, index int, subject Value) {
-	for _, clause := range n.Cases[index:] {
-		if in.dead {
-			return
-		}
-		for _, label := range clause.Labels {
-			if pattern, ok := label.(*syntax.Pattern); ok {
-				in.bindPattern(pattern, subject)
-			}
-		}
-		if in.executeAll(clause.Body); clause.Arrow {
-			return
-		}
-	}
-}
-
-func (in *Interpreter) bindPattern(pattern *syntax.Pattern, subject Value) {
-	if pattern.Var != nil {
-		in.declare(pattern.Var, subject)
-	}
-	for _, component := range pattern.Components {
-		in.bindPattern(component, unknown)
 	}
 }

@@ -51,9 +51,17 @@ func (c *checker) changedArgument(s suspect) *analysis.Diagnostic {
 	if harmless {
 		return nil
 	}
-	finding := c.finding(s, "%s changes its argument %s in place, so its caller is left with another value", s.fn.Name(), s.name())
+	finding := c.finding(s, "%s changes %s in place, so its caller is left with another value", s.fn.Name(), s.argumentName())
 	finding.Related = append(finding.Related, victims...)
 	return finding
+}
+
+func (s suspect) argumentName() string {
+	name := "its argument " + s.fn.Inputs()[s.target.ID].Name()
+	if s.target.Indexed() {
+		return "an element of " + name
+	}
+	return name
 }
 
 // isArgument reports whether the set was passed to the function, alone or in a list.

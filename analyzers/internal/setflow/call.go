@@ -258,11 +258,18 @@ func (w *walker) forgetCopies(s *site) {
 	}
 }
 
-var makers = syntax.NewLexicon("new make clone copy")
+var (
+	makers = syntax.NewLexicon("new make clone copy")
+	// choosers return one of their two arguments.
+	choosers = syntax.NewLexicon("max min")
+)
 
 func (w *walker) opaqueResults(s *site) []value {
 	if s.callee == nil {
 		return []value{madeAt(Unknown, s.call)}
+	}
+	if choosers.Ends(s.callee.Name()) && s.firstArg == 0 && len(s.values) == 2 && w.familyOf(s.call).IsNumber() {
+		return []value{s.values[0].union(s.values[1])}
 	}
 	var results []value
 	for result := range s.callee.Signature().Results().Variables() {

@@ -164,7 +164,7 @@ func lowBytes(n *big.Int) []byte { return n.Mod(n, ten).Bytes() }
 func MakeKeys(values ...any) (keys [][]byte) {
 	for _, value := range values {
 		if n, ok := value.(*big.Int); ok {
-			keys = append(keys, lowBytes(n)) // want `MakeKeys changes its argument`
+			keys = append(keys, lowBytes(n)) // want `MakeKeys changes an element of its argument values`
 		}
 	}
 	return keys

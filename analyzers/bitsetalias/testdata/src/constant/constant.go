@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"sync"
 
+	"example.com/bigmath"
 	"github.com/RoaringBitmap/roaring/v2"
 	"github.com/bits-and-blooms/bitset"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -122,4 +123,11 @@ func Stamp() int64 {
 	mu.Lock()
 	defer mu.Unlock()
 	return stamp.Add(stamp, big.NewInt(1)).Int64()
+}
+
+var one = big.NewInt(1)
+
+func Step(delta, rounds *big.Int) *big.Int {
+	step := bigmath.Max(new(big.Int).Abs(delta), one)
+	return step.Mul(step, rounds) // want `Step changes the global one`
 }

@@ -80,6 +80,7 @@ func (g *grid) extend(outer *line, path string, template column, values ...eval.
 		c = &template
 		g.byPath[path], g.columns = c, append(g.columns, c)
 	}
+	c.isFunc = c.isFunc || template.isFunc
 	for _, option := range values {
 		if atom := eval.Atom(option.Value); atom != nil {
 			c.note(atom)

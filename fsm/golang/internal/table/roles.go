@@ -90,7 +90,7 @@ func (g *grid) assignRoles() *roles {
 	r := &roles{}
 	var values []*column
 	for _, c := range g.columns {
-		if c.isFunc {
+		if c.isFunc || c.first == nil && guardFields.In(c.field) {
 			r.funcs = append(r.funcs, c)
 		} else if c.first != nil && c.first.Kind != ir.Bool {
 			values = append(values, c)

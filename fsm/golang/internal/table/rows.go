@@ -173,6 +173,8 @@ func (c *candidate) readFunctions(l *line, row *draft.Row) (handler *eval.Func) 
 		}
 		for _, option := range cell.values {
 			switch function := c.grid.in.Function(option.Value); {
+			case function == nil && guardFields.In(col.field):
+				row.Guards = append(row.Guards, &eval.Func{Name: cmp.Or(cellText(cell), col.field)})
 			case function == nil:
 			case guardFields.In(col.field) || returnsBool(function):
 				row.Guards = append(row.Guards, function)
@@ -237,7 +239,7 @@ func cellText(cell *line) string {
 		if atom := eval.Atom(option.Value); atom != nil {
 			texts = append(texts, cmp.Or(atom.Name, atom.Literal()))
 		} else if unknown, ok := option.Value.(*eval.Unknown); ok {
-			texts = append(texts, cmp.Or(unknown.Identifier(), "?"))
+			texts = append(texts, cmp.Or(unknown.Identifier(), cell.column.field, "?"))
 		}
 	}
 	return strings.Join(texts, ", ")

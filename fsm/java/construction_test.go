@@ -124,6 +124,20 @@ func TestStartsAndBypasses(t *testing.T) {
 	}
 }
 
+func TestStartsInOtherFiles(t *testing.T) {
+	for user, want := range map[string]string{
+		"class U { Object m = Door.f.make(null); }":                              "[SHUT] closed=true",
+		"class U extends Door { U() { machine = f.make(this, State.LOCKED); } }": "[SHUT LOCKED] closed=true",
+		"class U { Object m(Door.State s) { return Door.f.make(null, s); } }":    "[SHUT] closed=false",
+		"class U { Object m(Door d, int n) { return parts.make(d, n); } }":       "[SHUT] closed=true",
+	} {
+		machine := machineOf(t, door("static FACTORY f = START"+push+";")+"-- p/U.java --\npackage p; "+user)
+		if got := fmt.Sprintf("%v closed=%t", machine.Initial, machine.Closed); got != want {
+			t.Errorf("%s: got %s, want %s", user, got, want)
+		}
+	}
+}
+
 func TestModel(t *testing.T) {
 	_, paths := write(t, door(`//fsmaudit:machine final=BROKEN
 static FACTORY

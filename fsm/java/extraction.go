@@ -18,6 +18,9 @@ type extraction struct {
 	ctx     context.Context
 	files   []string
 	project *symbols.Project
+
+	making []string // the files that hold the word make
+	makers map[*symbols.Class][]*symbols.File
 }
 
 func (e *extraction) run() *Result {
@@ -66,7 +69,30 @@ func (e *extraction) tables(in *interp.Interpreter) []*factory.Table {
 	}
 	builder.FollowMethods(e.guard)
 	builder.FollowLambdas(e.guard)
-	return builder.Tables(e.guard)
+	return builder.Tables(e.guard, e.makersOf)
+}
+
+// makersOf returns the other files that hold both the name of a class and the word make.
+func (e *extraction) makersOf(class *symbols.Class) (files []*symbols.File) {
+	// A file that cannot be read was reported by the first search.
+	if e.makers == nil {
+		e.makers = map[*symbols.Class][]*symbols.File{}
+		e.making, _ = search.Files(e.ctx, e.files, "make")
+	}
+	if files, known := e.makers[class]; known {
+		return files
+	}
+	paths, _ := search.Files(e.ctx, e.making, class.Simple)
+	for _, path := range paths {
+		e.guard(path, func() error {
+			if file := e.project.File(path); file != nil && file != class.File {
+				files = append(files, file)
+			}
+			return nil
+		})
+	}
+	e.makers[class] = files
+	return files
 }
 
 // addFiles gives the builder the files that hold one of the words, and returns the others.

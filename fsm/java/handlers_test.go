@@ -18,6 +18,8 @@ func TestReturns(t *testing.T) {
 		boolean isOpen() { return state() == OPEN; }
 		State finish(State last) { switch (last) { case BROKEN: case LOCKED: return last; default: throw new Error(); } }
 		enum Hinge { LEFT, RIGHT } Hinge hinge; Hinge hinge() { return hinge; }
+		static class Swing extends Event { Hinge side; Hinge side() { return side; } }
+		enum Shown { OPEN, SHUT } Shown shown() { return Shown.valueOf(state().name()); }
 		void giveUp(String why) { wet = true; throw new Error(why); }
 		void unless(boolean fine) { if (fine) return; throw new Error(); }
 		static State forever(int n) { return n > 0 ? forever(n - 1) : LOCKED; }
@@ -40,6 +42,11 @@ func TestReturns(t *testing.T) {
 		{"exit", "if (d.wet) { System.exit(1); return BROKEN; } return LOCKED;", "LOCKED", "LOCKED"},
 		{"switch on every constant", "switch (d.hinge) { case LEFT: return OPEN; case RIGHT: return LOCKED; } return BROKEN;", "LOCKED OPEN", "LOCKED OPEN"},
 		{"needless default", "switch (d.hinge()) { case LEFT, RIGHT: return LOCKED; default: return BROKEN; }", "LOCKED", "LOCKED"},
+		{"switch on a cast event", "switch (((Swing) e).side()) { case LEFT, RIGHT: return LOCKED; } return BROKEN;", "LOCKED", "LOCKED"},
+		{"switch on an event's field", "Swing s = (Swing) e; switch (s.side) { case LEFT, RIGHT: return LOCKED; } return BROKEN;", "LOCKED", "LOCKED"},
+		{"test of the state's name", `if (d.state().name().equals("OPEN")) return BROKEN; return LOCKED;`, "BROKEN", "LOCKED"},
+		{"lost test of the state's name", `if (d.state().toString().startsWith("OP")) return BROKEN; return LOCKED;`, "", ""},
+		{"state of another enum", "return d.shown() == Shown.OPEN ? BROKEN : LOCKED;", "BROKEN", "LOCKED"},
 		{"switch on some constants", "switch (d.hinge) { case LEFT: return LOCKED; default: return BROKEN; }", "BROKEN LOCKED", "BROKEN LOCKED"},
 		{"a test and its opposite", "if (d.wet) return OPEN; if (!d.wet) return LOCKED; return BROKEN;", "LOCKED OPEN", "LOCKED OPEN"},
 		{"equal and unequal", "if (d.count == 0) return OPEN; else if (d.count != 0) return LOCKED; return BROKEN;", "LOCKED OPEN", "LOCKED OPEN"},
@@ -181,4 +188,13 @@ static { for (Signal s : List.of(PULL, KICK)) f = f.addTransition(SHUT, SHUT, s,
 		unsent = append(unsent, declaration.Unsent)
 	}
 	checkLines(t, fmt.Sprint(unsent), "[[PULL] [KICK] [KICK PULL] []]")
+}
+
+func TestSingletonEnumIsNamedByItsClass(t *testing.T) {
+	machine := machineOf(t, door(`enum Pick implements MultipleArcTransition<Door, Event, State> { INSTANCE;
+	public State transition(Door d, Event e) { return BROKEN; } }
+static FACTORY f = START.addTransition(OPEN, EnumSet.of(SHUT), PUSH, Pick.INSTANCE);`))
+	if d := machine.Declarations[0]; d.Handler != "Pick" || len(d.Returns) != 1 || d.Returns[0].State != "BROKEN" {
+		t.Errorf("got %s, which returns %v", d.Handler, d.Returns)
+	}
 }

@@ -25,7 +25,8 @@ type Table struct {
 }
 
 // Tables returns the tables of the input files, in the order in which they were built.
-func (b *Builder) Tables(guard Guard) (tables []*Table) {
+// It asks makers for the other files that may make machines from a class's factory.
+func (b *Builder) Tables(guard Guard, makers func(*symbols.Class) []*symbols.File) (tables []*Table) {
 	for _, instance := range b.instances {
 		instance.Opaque = true // from here on, handlers may have changed it
 	}
@@ -54,7 +55,34 @@ func (b *Builder) Tables(guard Guard) (tables []*Table) {
 			})
 		}
 	}
+	for _, table := range tables {
+		// To search all files again is only worth it for a factory that its own file does not use.
+		if !slices.ContainsFunc(byFile[table.Site.File], func(m *member) bool { return m.callsName(makeMachine) }) && table.Holder != "" {
+			for _, file := range makers(table.Owner.Named()) {
+				guard(file.Path, func() error { return b.in.Run(b, limits, func() { b.readForeignStarts(file, table) }) })
+			}
+		}
+	}
 	return tables
+}
+
+// readForeignStarts adds the states in which another file starts a table's machines.
+func (b *Builder) readForeignStarts(file *symbols.File, table *Table) {
+	foreign := NewBuilder(b.project, b.in)
+	foreign.Add(file)
+	for _, m := range foreign.members {
+		for _, call := range m.calls {
+			if call.Name != makeMachine || len(call.Args) < 2 || receiverName(call) != table.Holder {
+				continue
+			}
+			switch entry, ok := b.enters(table, m, call, call.Args[1]); {
+			case ok && entry.State == "":
+				table.OutsideEntries = append(table.OutsideEntries, entry)
+			case ok && !slices.Contains(table.Initial, entry.State):
+				table.Initial = append(table.Initial, entry.State)
+			}
+		}
+	}
 }
 
 // markMade notes the factories in fields that a member makes machines from.

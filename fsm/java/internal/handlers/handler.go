@@ -131,7 +131,11 @@ func (s *Set) identify(value interp.Value, cell string, written func() string) (
 		if handler.class != nil {
 			handler.Code = symbols.Place{File: handler.class.File, Node: handler.class.Decl}
 		}
-		return identity{name: value.Enum.Name + "." + value.Name}, handler, []string{value.Name, value.Enum.Simple + "." + value.Name}
+		names := []string{value.Name, value.Enum.Simple + "." + value.Name}
+		if value.Enum.IsEnum() && len(value.Enum.Decl.Constants) == 1 {
+			names[0] = value.Enum.Simple // a singleton, whose constant is called INSTANCE or the like
+		}
+		return identity{name: value.Enum.Name + "." + value.Name}, handler, names
 	}
 	return identity{name: written()}, Handler{}, []string{written()}
 }

@@ -33,6 +33,11 @@ func (in *Interpreter) equal(a, b Value) Value {
 }
 
 func (in *Interpreter) equalAlternatives(a, b Value) Value {
+	if x, ok := spelled(a).(String); ok {
+		if y, ok := spelled(b).(String); ok {
+			return Bool(x == y)
+		}
+	}
 	_, aUnknown := a.(*Unknown)
 	_, bUnknown := b.(*Unknown)
 	x, aConstant := a.(Constant)

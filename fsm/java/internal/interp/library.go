@@ -42,6 +42,9 @@ func constantCall(constant Constant, call *Call) Value {
 	switch {
 	case !ok:
 	case call.Name == "name", call.Name == "toString":
+		if constant.Given {
+			return &Unknown{Doubtful: true, spells: String(constant.Name)}
+		}
 		return String(constant.Name)
 	case call.Name == "ordinal":
 		return Int(ordinal)
@@ -58,8 +61,12 @@ func (in *Interpreter) staticBuiltin(class *symbols.Class, call *Call) Value {
 	case len(call.Args) == 0 && (call.Name == "values" || call.Name == "getEnumConstants"):
 		return in.allOf(list, ClassName{class})
 	case call.Name == "valueOf" && class.IsEnum() && len(call.Args) == 1:
-		if name, ok := call.Args[0].(String); ok {
-			return in.staticSelection(class, string(name))
+		if name, ok := spelled(call.Args[0]).(String); ok {
+			value := in.staticSelection(class, string(name))
+			if _, found := value.(Constant); !found && dependsOnGiven(call.Args[0]) {
+				return doubtful
+			}
+			return value
 		}
 	case isLibraryFunction(class, call.Name):
 		name := class.Simple + "." + call.Name

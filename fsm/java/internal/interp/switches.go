@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 
+	"github.com/fsmaudit/fsmaudit/fsm/java/internal/symbols"
 	"github.com/fsmaudit/fsmaudit/fsm/java/internal/syntax"
 )
 
@@ -78,7 +79,7 @@ func (in *Interpreter) switchEntries(n *syntax.Switch, subject Value) (entries [
 				reach(i, value)
 			}
 		}
-		if !settled && !namesEveryConstant(n, value) {
+		if !settled && !in.namesEveryConstant(n, value) {
 			reach(fallback, value)
 		}
 	}
@@ -91,12 +92,15 @@ func (in *Interpreter) switchEntries(n *syntax.Switch, subject Value) (entries [
 }
 
 // namesEveryConstant reports whether a switch has a case for all that an unknown value of an enum may be.
-func namesEveryConstant(n *syntax.Switch, subject Value) bool {
+func (in *Interpreter) namesEveryConstant(n *syntax.Switch, subject Value) bool {
 	vague, ok := subject.(*Unknown)
 	if !ok {
 		return false
 	}
 	enum := vague.Type.Class()
+	if enum == nil {
+		enum = in.declaredClass(n.Subject)
+	}
 	if enum == nil || !enum.IsEnum() {
 		return false
 	}
@@ -109,6 +113,32 @@ func namesEveryConstant(n *syntax.Switch, subject Value) bool {
 		}
 	}
 	return len(named) > 0 && len(named) == len(enum.Decl.Constants)
+}
+
+// declaredClass returns the class of a local variable, a cast, or a field or getter of one; else nil.
+// The value itself does not tell where it is a member of an event that was cast to its own class.
+func (in *Interpreter) declaredClass(expression syntax.Node) *symbols.Class {
+	switch n := expression.(type) {
+	case *syntax.Cast:
+		return TypeRef{n.Type, in.Class()}.Class()
+	case *syntax.Name:
+		if local := in.local(n.Name); local != nil && local.decl != nil {
+			return TypeRef{local.decl.Type, local.class}.Class()
+		}
+	case *syntax.Select:
+		if holder := in.declaredClass(n.X); holder != nil {
+			if field := holder.Field(n.Name); field != nil {
+				return TypeRef{field.Type, field.Class}.Class()
+			}
+		}
+	case *syntax.Call:
+		if holder := in.declaredClass(n.X); holder != nil && len(n.Args) == 0 {
+			if getter := in.overload(holder.Methods(n.Name), nil); getter != nil {
+				return TypeRef{getter.Result, getter.Class}.Class()
+			}
+		}
+	}
+	return nil
 }
 
 func (in *Interpreter) matchesCase(subject Value, clause *syntax.Case) Value {

@@ -52,6 +52,18 @@ type Unknown struct {
 	// Input is an extension that went into the call that gave this value, and Call that call.
 	Input Extension
 	Call  symbols.Place
+
+	// spells is the name of a given constant, if this is that string. As a
+	// [String], it would not make the tests that are not computed doubtful.
+	spells String
+}
+
+// spelled returns the name of a given constant as a string, and any other value as it is.
+func spelled(value Value) Value {
+	if vague, ok := value.(*Unknown); ok && vague.spells != "" {
+		return vague.spells
+	}
+	return value
 }
 
 var (
@@ -187,7 +199,7 @@ func mergeUnknowns(a, b *Unknown) *Unknown {
 	switch {
 	case a == nil:
 		return b
-	case a.Doubtful || !b.Doubtful:
+	case a.spells == b.spells && (a.Doubtful || !b.Doubtful):
 		return a
 	}
 	return &Unknown{Type: a.Type, Doubtful: true}

@@ -3,6 +3,8 @@ package blockingrule
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
@@ -18,10 +20,64 @@ var queryWords = syntax.NewLexicon("is done ready finished complete completed al
 // spins reports whether a loop can repeat, yet does nothing that could end it.
 // One that sleeps is reported for its sleep.
 func (f waitFinder) spins(loop *ast.ForStmt) bool {
-	if loop.Post != nil || endsByLeaving(loop.Body.List, true) {
+	if endsByLeaving(loop.Body.List, true) {
 		return false
 	}
-	return (loop.Cond == nil || f.isInert(loop.Cond, 0)) && f.isInert(loop.Body, 0)
+	f.idle = f.idleWrites(loop)
+	return (loop.Cond == nil || f.isInert(loop.Cond, 0)) && (loop.Post == nil || f.isInert(loop.Post, 0)) && f.isInert(loop.Body, 0)
+}
+
+// idleWrites returns the writes of local variables that bring a loop no nearer to
+// its end: a count of its rounds that it never reads, and a fresh look at what it waits for.
+func (f waitFinder) idleWrites(loop *ast.ForStmt) map[ast.Node]bool {
+	statements := append(slices.Clip(loop.Body.List), loop.Post)
+	idle := map[ast.Node]bool{}
+	for _, statement := range statements {
+		switch write := statement.(type) {
+		case *ast.IncDecStmt:
+			counter := f.localOf(write.X)
+			idle[write] = counter != nil && f.countUses(counter, loop.Cond, loop.Post, loop.Body) == 1
+		case *ast.AssignStmt:
+			polled := f.localOf(write.Lhs[0])
+			idle[write] = polled != nil && write.Tok == token.ASSIGN && len(write.Lhs) == 1 && f.Info.Types[write.Rhs[0]].Value == nil &&
+				f.isTestOf(polled, loop.Cond) && f.countUses(polled, loop.Post, loop.Body) == 1
+		}
+	}
+	return idle
+}
+
+func (f waitFinder) localOf(expr ast.Expr) *types.Var {
+	if _, isName := ast.Unparen(expr).(*ast.Ident); isName {
+		if variable := syntax.Variable(f.Info, expr); variable != nil && syntax.IsLocal(variable) {
+			return variable
+		}
+	}
+	return nil
+}
+
+func (f waitFinder) countUses(variable *types.Var, parts ...ast.Node) (count int) {
+	for _, part := range parts {
+		if part == nil {
+			continue
+		}
+		for node := range ast.Preorder(part) {
+			if name, ok := node.(*ast.Ident); ok && f.Info.Uses[name] == variable {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// isTestOf reports whether a condition is a variable, its negation or its comparison with a constant.
+func (f waitFinder) isTestOf(variable *types.Var, condition ast.Expr) bool {
+	switch test := ast.Unparen(condition).(type) {
+	case *ast.UnaryExpr:
+		return f.localOf(test.X) == variable
+	case *ast.BinaryExpr:
+		return f.localOf(test.X) == variable && (f.Info.Types[test.Y].Value != nil || f.Info.Types[test.Y].IsNil())
+	}
+	return f.localOf(condition) == variable
 }
 
 func endsByLeaving(body []ast.Stmt, byBreak bool) bool {
@@ -54,10 +110,12 @@ func (f waitFinder) isInert(code ast.Node, depth int) bool {
 			inert = inert && f.onlyPolls(node, depth)
 			return false
 		case *ast.AssignStmt:
-			inert = inert && node.Tok == token.DEFINE
+			inert = inert && (node.Tok == token.DEFINE || f.idle[node])
+		case *ast.IncDecStmt:
+			inert = inert && f.idle[node]
 		case *ast.UnaryExpr:
 			inert = inert && node.Op != token.ARROW
-		case *ast.IncDecStmt, *ast.SendStmt, *ast.GoStmt, *ast.RangeStmt:
+		case *ast.SendStmt, *ast.GoStmt, *ast.RangeStmt:
 			inert = false
 		case *ast.CallExpr:
 			inert = inert && f.isQuery(node, depth)
@@ -94,7 +152,7 @@ func (f waitFinder) isQuery(call *ast.CallExpr, depth int) bool {
 		return depth < maxQueryDepth && f.isInert(helper.Decl.Body, depth+1)
 	}
 	return trace.IsMember(callee, "runtime", "Gosched") ||
-		trace.IsMember(callee, "sync", "Lock", "Unlock", "RLock", "RUnlock") ||
+		trace.IsMember(callee, "sync", "Lock", "Unlock", "RLock", "RUnlock", "TryLock", "TryRLock") ||
 		trace.IsMember(callee, "context", "Err", "Done") ||
 		trace.IsMember(callee, "time", "Now", "Since", "Until", "Before", "After", "Sub") ||
 		syntax.PackagePath(callee) == "sync/atomic" && strings.HasPrefix(callee.Name(), "Load") ||

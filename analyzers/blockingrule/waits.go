@@ -21,11 +21,14 @@ var waitingCalls = map[string]string{
 	"(*net/rpc.Client).Call":                   "waits for a remote call",
 }
 
-type waitFinder struct{ *syntax.Index }
+type waitFinder struct {
+	*syntax.Index
+	idle map[ast.Node]bool // within a loop that is tested for spinning
+}
 
 // newWaitTracer traces waits. The subject of one is its channel, if it has one.
 func newWaitTracer(index *syntax.Index) *trace.Tracer {
-	finder := waitFinder{index}
+	finder := waitFinder{Index: index}
 	return &trace.Tracer{Index: index, Keep: finder.mayWait, Match: func(at inspector.Cursor) []trace.Site {
 		what, channel := finder.describe(at)
 		if what == "" {

@@ -9,5 +9,5 @@ import (
 )
 
 func Test(t *testing.T) {
-	analysistest.Run(t, analysistest.TestData(), outofband.Analyzer, "direct", "admin", "staged", "checkpoints", "orderly", "illtyped")
+	analysistest.Run(t, analysistest.TestData(), outofband.Analyzer, "direct", "decoded", "admin", "staged", "checkpoints", "orderly", "illtyped")
 }

@@ -16,7 +16,7 @@ type Write struct {
 	Value  ast.Expr // nil where the new value builds on the old one, as in x++
 }
 
-// Writes returns what a statement or a call of sync/atomic writes.
+// Writes returns what a statement, a decoder or a call of sync/atomic writes.
 func Writes(info *types.Info, node ast.Node) []Write {
 	switch node := node.(type) {
 	case *ast.IncDecStmt:
@@ -38,6 +38,13 @@ func Writes(info *types.Info, node ast.Node) []Write {
 			return []Write{{Target: node.Args[0]}}
 		}
 		callee, operands := syntax.Callee(info, node), syntax.Operands(info, node)
+		if callee != nil && (callee.Name() == "Unmarshal" || callee.Name() == "Decode") && len(node.Args) > 0 {
+			if address, ok := node.Args[len(node.Args)-1].(*ast.UnaryExpr); ok && address.Op == token.AND {
+				if _, isField := address.X.(*ast.SelectorExpr); isField {
+					return []Write{{address.X, decodedFrom(node)}}
+				}
+			}
+		}
 		if callee == nil || syntax.PackagePath(callee) != "sync/atomic" || len(operands) < 2 {
 			return nil
 		}
@@ -47,6 +54,14 @@ func Writes(info *types.Info, node ast.Node) []Write {
 		return []Write{{Target: operands[0]}}
 	}
 	return nil
+}
+
+// decodedFrom returns the data of Unmarshal(data, &v), or the decoder of decoder.Decode(&v).
+func decodedFrom(call *ast.CallExpr) ast.Expr {
+	if len(call.Args) > 1 {
+		return call.Args[0]
+	}
+	return call.Fun
 }
 
 // Fields is a chain of fields without the embedded ones, which source may spell or omit.

@@ -107,6 +107,14 @@ var rules = []Rule{
 		}
 		for j.step() {
 		}
+		for tries := 0; tries < 3 && j.count.Load() == 0; tries++ {
+		}
+		for again := true; again; again = false {
+		}
+		for rest := j.backlog; rest != nil; rest = rest[1:] {
+		}
+		for seen := j.count.Load(); seen != j.count.Load(); seen = j.count.Load() {
+		}
 		for len(j.backlog) > 0 {
 			j.backlog = j.backlog[1:]
 		}

@@ -105,6 +105,19 @@ var table = []Rule{
 			}
 		}
 	}},
+	{"counts its spins", always, func(r *replica) {
+		for spins := 0; !r.open.Load(); spins++ { // want `spins`
+		}
+		var open bool
+		for !open { // want `spins`
+			open = r.open.Load()
+		}
+		for last := r.last; last == 0; last = r.last { // want `spins`
+		}
+		var mu sync.Mutex
+		for !mu.TryLock() { // want `spins`
+		}
+	}},
 	{"polls", always, func(r *replica) {
 		for { // want `spins`
 			select {

@@ -21,7 +21,13 @@ func (m *model) isAboutWork() bool {
 	if retryWords.In(m.counter.object.Name()) {
 		return false
 	}
-	schedules := slices.ContainsFunc(m.nodes, func(node ast.Node) bool { return m.strength(node) == startsWork })
+	schedules := slices.ContainsFunc(m.nodes, func(node ast.Node) bool {
+		// A goroutine that starts after a loop, unlike a schedule call, is not handed what the loop collected.
+		if _, isGo := node.(*ast.GoStmt); isGo && m.isLoopIndex() {
+			return m.indexLoop().Pos() < node.Pos() && node.Pos() < m.indexLoop().End()
+		}
+		return m.strength(node) == startsWork
+	})
 	difference, _ := m.difference(m.test)
 	if difference.constant != 0 && (m.certainty != workCap || m.isLoopIndex() && !schedules) {
 		return false // one more is asked for, as to learn whether there are more

@@ -229,3 +229,11 @@ func Boundaries(n, workers int) (cuts []int) {
 	}
 	return cuts
 }
+
+func Numbers(concurrency int, work func()) (numbers []int) {
+	for i := 1; i <= concurrency+1; i++ {
+		numbers = append(numbers, i)
+	}
+	go work()
+	return numbers
+}

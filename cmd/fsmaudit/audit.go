@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -43,20 +45,24 @@ func (c *auditCommand) run(command *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	write := func(document reports.Document) error {
+		return c.output.write(command, func(w io.Writer) error { return reports.Audit(w, format, document, len(c.machines) > 0) })
+	}
+	var document reports.Document
 	result, err := c.source.scan(command, paths)
-	if err != nil {
-		return err
+	if err == nil {
+		warnIfNoMachine(command, result)
+		document, err = c.document(result, format)
 	}
-	warnIfNoMachine(command, result)
-	document, err := c.document(result, format)
-	if err != nil {
+	switch {
+	case err != nil && format == "json" && command.Context().Err() == nil:
+		return errors.Join(err, write(reports.Document{Errors: problemsOf(result, err)}))
+	case err != nil:
 		return err
+	case nothingRead(result) && format != "json":
+		return exitTrouble
 	}
-	err = c.output.write(command, func(w io.Writer) error { return reports.Audit(w, format, document, len(c.machines) > 0) })
-	if err != nil {
-		return err
-	}
-	return outcome(result)
+	return cmp.Or(write(document), outcome(result))
 }
 
 func (c *auditCommand) document(result *scan.Result, format string) (reports.Document, error) {

@@ -48,6 +48,7 @@ findings, and exits 2 when some input could not be read.
 	c.source.register(command, true)
 	c.output.register(command, "text", "json", "sarif", "github")
 	c.baseline.register(command)
+	c.baseline.registerWriting(command)
 	flags := command.Flags()
 	flags.StringSliceVar(&c.enable, "enable", nil, "turn these `CHECKS` on, over the configuration; \"all\" is every check")
 	flags.StringSliceVar(&c.disable, "disable", nil, "turn these `CHECKS` off, over the configuration")
@@ -62,6 +63,7 @@ findings, and exits 2 when some input could not be read.
 	}
 	command.MarkFlagsMutuallyExclusive("fix", "write-baseline")
 	command.MarkFlagsMutuallyExclusive("diff", "format")
+	command.MarkFlagsMutuallyExclusive("diff", "prune-baseline")
 	return command
 }
 
@@ -73,31 +75,17 @@ func (c *checkCommand) run(command *cobra.Command, paths []string) error {
 	if c.diff && !c.fix {
 		return errors.New("--diff previews --fix; give both")
 	}
-	options, err := c.scanOptions(paths)
+	result, findings, err := c.find(command, paths)
 	if err != nil {
-		return err
-	}
-	accepted, err := c.baseline.open(options.Config)
-	if err != nil {
-		return err
-	}
-	result, err := runScan(command, options)
-	if err != nil {
-		return err
-	}
-	findings, err := c.baseline.apply(command, accepted, result, options.Config)
-	if err != nil {
+		if format != "text" && !c.diff && command.Context().Err() == nil {
+			return errors.Join(err, c.print(command, format, &scan.Result{Problems: problemsOf(result, err)}, nil))
+		}
 		return err
 	}
 	if c.diff {
 		err = previewFixes(command, &c.output, result.Dir, findings)
 	} else {
-		if c.fix {
-			findings, err = applyFixes(command, findings)
-		}
-		if err == nil {
-			err = c.print(command, format, result, findings)
-		}
+		err = c.print(command, format, result, findings)
 	}
 	switch {
 	case err != nil:
@@ -106,6 +94,28 @@ func (c *checkCommand) run(command *cobra.Command, paths []string) error {
 		return exitFindings
 	}
 	return outcome(result)
+}
+
+// find returns the findings that are neither accepted nor repaired. With an
+// error, the result is nil unless the scan was done.
+func (c *checkCommand) find(command *cobra.Command, paths []string) (*scan.Result, []scan.Finding, error) {
+	options, err := c.scanOptions(paths)
+	if err != nil {
+		return nil, nil, err
+	}
+	accepted, err := c.baseline.open(options.Config)
+	if err != nil {
+		return nil, nil, err
+	}
+	result, err := runScan(command, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	findings, err := c.baseline.apply(command, accepted, result, options.Config)
+	if err == nil && c.fix && !c.diff {
+		findings, err = applyFixes(command, findings)
+	}
+	return result, findings, err
 }
 
 func (c *checkCommand) scanOptions(paths []string) (scan.Options, error) {

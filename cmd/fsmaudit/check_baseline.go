@@ -26,10 +26,15 @@ func (f *baselineFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.path, "baseline", "", "accept the findings in `FILE` (default: the nearest "+baseline.FileName+")")
 	flags.BoolVar(&f.none, "no-baseline", false, "report accepted findings too")
+	command.MarkFlagsMutuallyExclusive("no-baseline", "baseline")
+}
+
+// registerWriting adds the flags that rewrite the baseline.
+func (f *baselineFlags) registerWriting(command *cobra.Command) {
+	flags := command.Flags()
 	flags.BoolVar(&f.write, "write-baseline", false, "accept all of today's findings, and drop stale entries")
 	flags.BoolVar(&f.prune, "prune-baseline", false, "drop stale entries, and accept nothing new")
 	command.MarkFlagsMutuallyExclusive("no-baseline", "write-baseline", "prune-baseline")
-	command.MarkFlagsMutuallyExclusive("no-baseline", "baseline")
 }
 
 // open returns nil where no baseline applies.
@@ -46,8 +51,8 @@ func (f *baselineFlags) open(settings *config.Config) (*baseline.Baseline, error
 		return nil, nil
 	case path == "":
 		path = filepath.Join(cmp.Or(settings.Dir, dir), baseline.FileName)
-	case !filepath.IsAbs(path):
-		path = filepath.Join(dir, path)
+	default:
+		path = fromDir(dir, path)
 	}
 	// Entries are relative to the folder, which must be spelled as scans spell it.
 	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
@@ -62,7 +67,7 @@ func (f *baselineFlags) open(settings *config.Config) (*baseline.Baseline, error
 
 // apply returns the findings that are not accepted.
 func (f *baselineFlags) apply(command *cobra.Command, accepted *baseline.Baseline, result *scan.Result, settings *config.Config) ([]scan.Finding, error) {
-	if accepted == nil {
+	if accepted == nil || nothingRead(result) {
 		return result.Findings, nil
 	}
 	comparison := accepted.Compare(result, settings.Enabled)

@@ -59,7 +59,10 @@ func (c *diffCommand) run(command *cobra.Command, arguments []string) error {
 		return err
 	}
 	document, err := c.compare(command, arguments[0], arguments[1:])
-	if err != nil {
+	if err != nil && format == "json" && command.Context().Err() == nil {
+		document = reports.DiffDocument{Errors: problemsOf(nil, err)}
+		return errors.Join(err, c.output.write(command, func(w io.Writer) error { return reports.Diff(w, format, document) }))
+	} else if err != nil {
 		return err
 	}
 	if format == "svg" && len(document.Machines) == 0 {

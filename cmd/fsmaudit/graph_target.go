@@ -22,6 +22,8 @@ import (
 	"github.com/fsmaudit/fsmaudit/internal/textfile"
 )
 
+const machineIsGone = ": its machine is gone; delete it"
+
 // A graphTarget is where diagrams are written, or where they are checked.
 type graphTarget struct {
 	output   *outputFlags
@@ -40,12 +42,17 @@ type graphFile struct {
 
 // newGraphTarget refuses what it can before any source is read.
 func newGraphTarget(output *outputFlags, view string, check bool) (*graphTarget, error) {
-	format, err := output.chooseFormat()
+	format, err := output.wantedFormat()
 	if err != nil {
 		return nil, err
 	}
 	t := &graphTarget{output: output, formats: []string{format}, view: view, check: check, renderer: render.New()}
 	t.isFolder = !output.toStdout() && isFolderPath(output.path)
+	if !t.isFolder && !check {
+		if err := output.checkFile(); err != nil {
+			return nil, err
+		}
+	}
 	extension := strings.ToLower(filepath.Ext(output.path))
 	switch binary := format == "png" || format == "pdf"; {
 	case check && output.toStdout():
@@ -95,8 +102,11 @@ func (t *graphTarget) deliver(command *cobra.Command, drawings []drawing, areAll
 	}
 	if t.isFolder && areAll {
 		for _, path := range t.orphans(files) {
-			stale = append(stale, path+": its machine is gone; delete it")
+			stale = append(stale, path+machineIsGone)
 		}
+	}
+	if t.check && !t.isFolder && areAll && len(files) == 0 {
+		stale = append(stale, t.output.path+machineIsGone)
 	}
 	if !t.check {
 		for _, line := range stale {

@@ -2,8 +2,11 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fsmaudit/fsmaudit/internal/atomicfile"
+	"github.com/fsmaudit/fsmaudit/internal/target"
 )
 
 // formatByExtension lets the name given to -o choose the format.
@@ -35,8 +39,32 @@ func (f *outputFlags) register(command *cobra.Command, formats ...string) {
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)))
 }
 
-// chooseFormat returns the format to write. Call it before any slow work.
+// chooseFormat returns the format to write, and refuses a file that it should
+// not be written to. Call it before any slow work.
 func (f *outputFlags) chooseFormat() (string, error) {
+	format, err := f.wantedFormat()
+	if err != nil || f.toStdout() {
+		return format, err
+	}
+	extension := strings.ToLower(filepath.Ext(f.path))
+	if named := formatByExtension[extension]; f.format == "" && named != "" && named != format {
+		return "", fmt.Errorf("%s is not written here; the formats are %s, and --format sets one for any name", extension, strings.Join(f.formats, ", "))
+	}
+	return format, f.checkFile()
+}
+
+// checkFile refuses a source file, as "-o *.java" would name, and a folder that is not there.
+func (f *outputFlags) checkFile() error {
+	if target.IsSourceName(f.path) {
+		return fmt.Errorf("-o names the output, and %s is the name of a source file", f.path)
+	}
+	if _, err := os.Stat(filepath.Dir(f.path)); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot write %s: there is no folder %s", f.path, filepath.Dir(f.path))
+	}
+	return nil
+}
+
+func (f *outputFlags) wantedFormat() (string, error) {
 	if f.format == "" {
 		if format := formatByExtension[strings.ToLower(filepath.Ext(f.path))]; slices.Contains(f.formats, format) {
 			return format, nil

@@ -26,6 +26,7 @@ import (
 type reportCommand struct {
 	source    sourceFlags
 	output    outputFlags
+	baseline  baselineFlags
 	sourceURL string
 	title     string
 }
@@ -40,7 +41,8 @@ findings of all checks, and for each machine its diagram, its matrix of states
 by events, its duplicated handlers and their families. It quotes source code.
 
 --source-url is the web address of the working directory, or any address with
-{path} and {line} in it. Findings do not change the exit code.`,
+{path} and {line} in it. Findings do not change the exit code; those that the
+baseline accepts are only counted.`,
 		Example: `  fsmaudit report -o audit.html
   fsmaudit report -o audit.html ../java-project
   fsmaudit report -o audit.html --source-url https://github.com/OWNER/REPO/blob/main`,
@@ -48,6 +50,7 @@ by events, its duplicated handlers and their families. It quotes source code.
 	}
 	c.source.register(command, false)
 	c.output.register(command, "html")
+	c.baseline.register(command)
 	command.Flags().StringVar(&c.sourceURL, "source-url", "", "link positions to the code at this `URL`")
 	command.Flags().StringVar(&c.title, "title", "", "the `NAME` of what is audited (default: the folder's)")
 	return command
@@ -70,10 +73,21 @@ func (c *reportCommand) run(command *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	accepted, err := c.baseline.open(options.Config)
+	if err != nil {
+		return err
+	}
 	options.Checks = true
 	result, err := runScan(command, options)
 	if err != nil {
 		return err
+	}
+	if nothingRead(result) {
+		return exitTrouble
+	}
+	if accepted != nil {
+		fresh := accepted.Compare(result, options.Config.Enabled).New
+		page.Accepted, result.Findings = len(result.Findings)-len(fresh), fresh
 	}
 	warnIfNoMachine(command, result)
 	if page.Title == "" {
@@ -110,7 +124,7 @@ func (c *reportCommand) write(command *cobra.Command, result *scan.Result, page 
 	return outcome(result)
 }
 
-// reportDocument leaves out the defects that are no findings: the user has suppressed or disabled those.
+// reportDocument leaves out the defects that are no findings: the user has suppressed, disabled or accepted those.
 func reportDocument(result *scan.Result) reports.Document {
 	type identity struct {
 		check string
@@ -132,7 +146,7 @@ func reportDocument(result *scan.Result) reports.Document {
 // titleFor names the one path that was given, or else the working directory.
 func titleFor(dir string, paths []string) string {
 	if len(paths) == 1 {
-		dir = filepath.Join(dir, strings.TrimSuffix(paths[0], "..."))
+		dir = fromDir(dir, strings.TrimSuffix(paths[0], "..."))
 	}
-	return filepath.Base(dir)
+	return filepath.Base(filepath.Clean(dir))
 }

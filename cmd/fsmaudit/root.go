@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"runtime/debug"
@@ -46,7 +47,31 @@ Exit codes: 0 done and clean, 1 findings, 2 wrong usage or unreadable input.`,
 		newReportCommand(),
 		newExplainCommand(),
 	)
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics makes wrong usage of cobra's own commands an error. They
+// would print help and exit with 0, and a shell would run that help as its completion.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		switch command.Name() {
+		case "help":
+			command.Example = "  fsmaudit help check"
+			command.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
+		case "completion":
+			command.Example = "  source <(fsmaudit completion bash)\n  fsmaudit completion zsh --help    how to install it for good"
+			command.Args = cobra.ArbitraryArgs
+			command.RunE = func(*cobra.Command, []string) error {
+				return errors.New("completion takes a shell: bash, fish, powershell or zsh")
+			}
+		}
+	}
 }
 
 func version() string {

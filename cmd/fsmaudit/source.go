@@ -12,6 +12,7 @@ import (
 
 	"github.com/fsmaudit/fsmaudit/fsm/audit"
 	"github.com/fsmaudit/fsmaudit/internal/config"
+	"github.com/fsmaudit/fsmaudit/internal/plural"
 	"github.com/fsmaudit/fsmaudit/internal/scan"
 	"github.com/fsmaudit/fsmaudit/internal/termtext"
 	"github.com/fsmaudit/fsmaudit/reports"
@@ -48,14 +49,21 @@ func (f *sourceFlags) options(paths []string) (scan.Options, error) {
 }
 
 func (f *sourceFlags) readConfig() (*config.Config, error) {
-	if f.configFile != "" {
-		return config.Read(f.configFile)
-	}
 	dir, err := workingDir()
 	if err != nil {
 		return nil, err
 	}
-	return config.Find(dir)
+	if f.configFile == "" {
+		return config.Find(dir)
+	}
+	settings, err := config.Read(f.configFile)
+	if err != nil {
+		return nil, err
+	}
+	// Excluded paths are relative to the folder, which must be spelled as scans spell it.
+	settings.Dir, err = filepath.EvalSymlinks(filepath.Dir(fromDir(dir, f.configFile)))
+	settings.WorkDir = dir
+	return settings, err
 }
 
 // scan reads the machines under paths.
@@ -90,7 +98,7 @@ func warn(command *cobra.Command, message string) {
 func printProblems(stderr io.Writer, problems []reports.Problem) {
 	for i, problem := range problems {
 		if i == problemsShown {
-			fmt.Fprintf(stderr, "fsmaudit: and %d more problems, which --format json lists\n", len(problems)-i)
+			fmt.Fprintf(stderr, "fsmaudit: and %s; 'check --format json' lists them all\n", plural.Of(len(problems)-i, "more problem"))
 			break
 		}
 		place := "fsmaudit"
@@ -110,6 +118,19 @@ func outcome(result *scan.Result) error {
 	}
 	return nil
 }
+
+// problemsOf lists what stopped a command, for the formats that programs read. result may be nil.
+func problemsOf(result *scan.Result, err error) []reports.Problem {
+	var problems []reports.Problem
+	if result != nil {
+		problems = slices.Clip(result.Problems)
+	}
+	return append(problems, reports.Problem{Message: err.Error()})
+}
+
+// nothingRead reports a scan whose output would be empty for want of input,
+// and so must not take the place of an earlier run's.
+func nothingRead(result *scan.Result) bool { return result.Empty() && len(result.Problems) > 0 }
 
 // warnIfNoMachine says so when source was read and holds no machine.
 func warnIfNoMachine(command *cobra.Command, result *scan.Result) {
@@ -168,4 +189,12 @@ func workingDir() (string, error) {
 		return "", err
 	}
 	return filepath.EvalSymlinks(dir)
+}
+
+// fromDir makes a path absolute.
+func fromDir(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
 }

@@ -53,6 +53,11 @@ func TestCharactersShareARow(t *testing.T) {
 	wantAmong(t, draw(t, table("A 'a' B", "A 'b' B", "A other B"), diagram.Options{}), "A -> B ◉: 'a', 'b'; other")
 }
 
+func TestAWrappedEventReadsAsOne(t *testing.T) {
+	d := draw(t, table("A SOURCE_TASK_ATTEMPT_COMPLETED B", "A CONTAINER_RESOURCES_CLEANED_UP_AFTER_A_KILL B"), diagram.Options{})
+	wantAmong(t, d, "A -> B ◉: SOURCE_TASK_ATTEMPT_COMPLETED; CONTAINER_RESOURCES_ …CLEANED_UP_AFTER_A_KILL")
+}
+
 func TestPrefixes(t *testing.T) {
 	for names, want := range map[string][]string{
 		"StateOpen StateShut":           {"Open", "Shut"},

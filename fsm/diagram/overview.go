@@ -96,15 +96,19 @@ func areCharacters(row line) bool {
 }
 
 // wrapRow indents the rest of a long label on further lines, since wide labels push the whole layout apart.
+// Mermaid centres lines, so the rest of a name is marked too, or it would read as another event.
 func wrapRow(row line) []line {
-	const widest, indent = 24, "\u00a0\u00a0"
+	const widest, widestEvent, indent = 24, 36, "\u00a0\u00a0"
 	var rows []line
 	for i, s := range row {
 		pieces := []string{s.text}
 		if s.ink == guardInk {
 			pieces = wrapWords(strings.Fields(s.text), widest+8)
 		} else if i == 0 {
-			pieces = wrapName(s.text, widest)
+			pieces = wrapName(s.text, widestEvent)
+			for j := 1; j < len(pieces); j++ {
+				pieces[j] = continuedSign + pieces[j]
+			}
 		}
 		for _, piece := range pieces {
 			switch last := len(rows) - 1; {

@@ -77,14 +77,15 @@ const (
 
 // Signs stand beside every colour that has a meaning.
 const (
-	loopSign    = "↻"
-	dynamicSign = "◇"
-	defectSign  = "⚠"
-	addedSign   = "+"
-	removedSign = "−"
-	changedSign = "Δ" // "~" is too like "−"
-	hubSign     = "colour"
-	finalSign   = "double border"
+	loopSign      = "↻"
+	dynamicSign   = "◇"
+	continuedSign = "…"
+	defectSign    = "⚠"
+	addedSign     = "+"
+	removedSign   = "−"
+	changedSign   = "Δ" // "~" is too like "−"
+	hubSign       = "colour"
+	finalSign     = "double border"
 )
 
 func (l line) String() string {

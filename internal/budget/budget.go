@@ -3,6 +3,8 @@ package budget
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/fsmaudit/fsmaudit/fsm"
 	"github.com/fsmaudit/fsmaudit/fsm/audit"
@@ -22,4 +24,16 @@ func Defects(machine *fsm.Machine, settings *config.Config) []audit.Defect {
 	}
 	message := fmt.Sprintf("%s has %d duplicate declarations, over its budget of %d; fsmaudit audit --machine lists them", machine.Name, counts.Duplicate, allowed)
 	return []audit.Defect{{Check: checkname.Budget, Pos: machine.Pos, Message: message}}
+}
+
+// Idle returns, in order, the keys of the budgets that name none of the machines.
+func Idle(machines []*fsm.Machine, settings *config.Config) []string {
+	idle := maps.Clone(settings.Budgets)
+	delete(idle, config.OtherMachines)
+	for _, machine := range machines {
+		for _, key := range config.BudgetKeys(machine.Package, machine.Name) {
+			delete(idle, key)
+		}
+	}
+	return slices.Sorted(maps.Keys(idle))
 }

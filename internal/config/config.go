@@ -4,6 +4,7 @@ package config
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -33,6 +34,9 @@ type Config struct {
 
 	// Dir is the folder of the file that this was read from, if any.
 	Dir string `yaml:"-"`
+	// WorkDir, if set, is a second folder below which excluded names match:
+	// a file that is named on the command line may lie apart from the source.
+	WorkDir string `yaml:"-"`
 }
 
 // Enabled reports whether a check is on.
@@ -77,33 +81,38 @@ func validateCheck(name string) error {
 // Excluded reports whether a file, given by its absolute path, or a folder
 // above it matches an exclude pattern.
 func (c *Config) Excluded(file string) bool {
-	if len(c.Exclude) == 0 {
-		return false
-	}
-	relative, err := filepath.Rel(c.Dir, file)
-	if err != nil || !filepath.IsLocal(relative) {
-		return false
-	}
-	for _, pattern := range c.Exclude {
-		if doublestar.MatchUnvalidated(anchored(pattern)+"/**", filepath.ToSlash(relative)) {
-			return true
+	return slices.ContainsFunc(c.Exclude, func(pattern string) bool {
+		// As in .gitignore, a pattern with no slash before its end matches at any depth.
+		if dir, _ := path.Split(strings.TrimSuffix(pattern, "/")); dir == "" {
+			pattern = path.Join("**", pattern)
+			return matches(pattern, c.Dir, file) || matches(pattern, c.WorkDir, file)
 		}
-	}
-	return false
+		dir := c.Dir
+		pattern = strings.TrimSuffix(strings.TrimPrefix(path.Clean(pattern), "/"), "/...")
+		for strings.HasPrefix(pattern, "../") {
+			dir, pattern = filepath.Dir(dir), strings.TrimPrefix(pattern, "../")
+		}
+		return matches(pattern, dir, file)
+	})
 }
 
-// anchored follows .gitignore: a pattern with no slash before its end matches at any depth.
-func anchored(pattern string) string {
-	if dir, _ := path.Split(strings.TrimSuffix(pattern, "/")); dir == "" {
-		return path.Join("**", pattern)
-	}
-	return strings.TrimSuffix(strings.TrimPrefix(path.Clean(pattern), "/"), "/...")
+// matches reports whether file lies in dir, at or below what the pattern names there.
+func matches(pattern, dir, file string) bool {
+	relative, err := filepath.Rel(dir, file)
+	return err == nil && filepath.IsLocal(relative) && doublestar.MatchUnvalidated(pattern+"/**", filepath.ToSlash(relative))
+}
+
+// OtherMachines is the key of the budget for the machines that no key names.
+const OtherMachines = "*"
+
+// BudgetKeys returns the keys that may hold a machine's budget, the strongest first.
+func BudgetKeys(pkg, machine string) []string {
+	return []string{pkg + "." + machine, machine, OtherMachines}
 }
 
 // Budget returns the most duplicate declarations that a machine may have, if there is a limit.
-// A key is the machine's name, alone or after its package and a dot.
 func (c *Config) Budget(pkg, machine string) (int, bool) {
-	for _, key := range []string{pkg + "." + machine, machine, "*"} {
+	for _, key := range BudgetKeys(pkg, machine) {
 		if budget, ok := c.Budgets[key]; ok {
 			return budget, true
 		}

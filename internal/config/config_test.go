@@ -119,9 +119,10 @@ func TestOverride(t *testing.T) {
 
 func TestExcluded(t *testing.T) {
 	root := t.TempDir()
-	config := Config{Dir: root, Exclude: []string{"third_party/", "*_mock.go", "./old/...", "/top", "api/**/v1"}}
+	config := Config{Dir: root, Exclude: []string{"third_party/", "*_mock.go", "./old/...", "/top", "api/**/v1", "../beside/old"}}
 	for file, want := range map[string]bool{
 		"a/third_party/b/c.go": true, "a/b_mock.go": true, "old/a/B.java": true, "top/a.go": true, "api/x/y/v1/a.go": true,
+		"../beside/old/a.go": true, "beside/old/a.go": false,
 		"a/old/b.go": false, "a/top/a.go": false, "third_party_not/a.go": false, "../third_party/a.go": false,
 	} {
 		if got := config.Excluded(filepath.Join(root, file)); got != want {

@@ -20,10 +20,15 @@ import (
 	"github.com/fsmaudit/fsmaudit/internal/upward"
 )
 
+const misspeltName = ".fsmaudit.yml"
+
 // Find reads the nearest configuration in dir or above it. With none, it returns the default.
 func Find(dir string) (*Config, error) {
 	if path := upward.Find(dir, FileName); path != "" {
 		return Read(path)
+	}
+	if path := upward.Find(dir, misspeltName); path != "" {
+		return nil, fmt.Errorf("%s would be ignored; rename it to %s", path, FileName)
 	}
 	return &Config{}, nil
 }
@@ -181,6 +186,8 @@ func validateScalar(node *yaml.Node, want reflect.Type, key string) error {
 			return mistakeAt(node, "%s takes text here", key)
 		case key == "exclude" && !doublestar.ValidatePattern(node.Value):
 			return mistakeAt(node, "exclude: %q is no valid glob pattern", node.Value)
+		case key == "exclude" && strings.HasPrefix(node.Value, "!"):
+			return mistakeAt(node, "exclude: %q cannot take back another pattern; make that one narrower", node.Value)
 		case key == "vocabulary.set-types.type" && !isQualified(node.Value):
 			return mistakeAt(node, "set type %q needs its package, as in example.com/sets.Set", node.Value)
 		}

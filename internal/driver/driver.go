@@ -120,16 +120,17 @@ func (r *run) process(ctx context.Context, current *node) {
 	}
 	defer r.containPanic(listed, "reading")
 
-	analyzers := r.Analyzers
+	analyzers, own := r.Analyzers, scope.IsOwn(listed.PkgPath, moduleOf(listed))
 	if !current.root {
 		analyzers = nil
-		if scope.IsOwn(listed.PkgPath, moduleOf(listed)) {
+		if own {
 			analyzers = r.factAnalyzers
 		}
 	}
 	pkg := r.checker.Check(listed, imports, len(analyzers) > 0)
 	current.types = pkg.Types
-	if current.root {
+	// What an unread dependency would have told of the roots is missing too.
+	if current.root || own && pkg.Unparsed {
 		r.report(pkg.Problems...)
 	}
 	if len(pkg.Files) == 0 {

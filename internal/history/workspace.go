@@ -15,6 +15,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/internal/config"
 	"github.com/fsmaudit/fsmaudit/internal/gitrev"
 	"github.com/fsmaudit/fsmaudit/internal/scan"
+	"github.com/fsmaudit/fsmaudit/internal/target"
 )
 
 // A workspace is a private folder into which revisions are exported.
@@ -100,7 +101,7 @@ func isSource(name string) bool {
 	case "go.mod", "go.sum", "go.work", "go.work.sum", "modules.txt":
 		return true
 	}
-	return path.Ext(name) == ".go" || path.Ext(name) == ".java"
+	return target.IsSourceName(name)
 }
 
 // lend copies an ignored file, such as go.work or generated code, into a
@@ -156,8 +157,10 @@ func (w *workspace) configFor(t *tree) *config.Config {
 		return w.options.Config
 	}
 	moved := *w.options.Config
-	if relative, err := filepath.Rel(w.root, moved.Dir); err == nil {
-		moved.Dir = filepath.Join(t.root, relative)
+	for _, dir := range []*string{&moved.Dir, &moved.WorkDir} {
+		if relative, err := filepath.Rel(w.root, *dir); err == nil {
+			*dir = filepath.Join(t.root, relative)
+		}
 	}
 	return &moved
 }

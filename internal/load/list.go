@@ -48,7 +48,7 @@ const listMode = packages.NeedName | packages.NeedFiles | packages.NeedImports |
 func List(ctx context.Context, query *target.GoQuery, options Options) *Listing {
 	listing := &Listing{Sizes: targetSizes()}
 	if _, err := exec.LookPath("go"); err != nil {
-		listing.report(fsm.Position{}, "Go source cannot be read without the go command, which is not on PATH; see https://go.dev/dl")
+		listing.reportNoGoCommand(query)
 		return listing
 	}
 	config := listConfig(ctx, query, options)
@@ -56,17 +56,33 @@ func List(ctx context.Context, query *target.GoQuery, options Options) *Listing 
 	for _, file := range query.Files {
 		patterns = append(patterns, query.Pattern(filepath.Dir(file), false))
 	}
-	listed, err := packages.Load(config, patterns...)
-	if err == nil && len(listed) == 0 {
-		err = whyNothingListed(config, patterns)
+	listed, err := askGo(config, patterns)
+	if err != nil && strings.Contains(err.Error(), "build cache") {
+		// The go command wants one even to list, and the home folder may be read-only.
+		if scratch, scratchErr := os.MkdirTemp("", "fsmaudit-"); scratchErr == nil {
+			defer os.RemoveAll(scratch)
+			config.Env = append(config.Env, "GOCACHE="+scratch)
+			listed, err = askGo(config, patterns)
+		}
 	}
 	if err != nil && ctx.Err() == nil {
 		listing.report(fsm.Position{}, "go list: "+briefly(err.Error()))
 		listed = listWithoutRequirements(config, patterns)
 	}
 	listing.Roots = analysedVariants(listed)
+	if err == nil {
+		listing.reportUnmatched(query.Patterns)
+	}
 	listing.reportListErrors()
 	return listing
+}
+
+func askGo(config *packages.Config, patterns []string) ([]*packages.Package, error) {
+	listed, err := packages.Load(config, patterns...)
+	if err == nil && len(listed) == 0 {
+		err = whyNothingListed(config, patterns)
+	}
+	return listed, err
 }
 
 func listConfig(ctx context.Context, query *target.GoQuery, options Options) *packages.Config {

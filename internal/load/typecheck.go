@@ -32,6 +32,8 @@ type Package struct {
 	Info       *types.Info
 	TypeErrors []types.Error
 	Problems   []Problem
+	// Unparsed says that the problems are files that could not be read or parsed, and not type errors.
+	Unparsed bool
 }
 
 // A Checker type-checks the packages of one listing. It is safe for concurrent use.
@@ -48,6 +50,7 @@ func (c *Checker) Check(listed *packages.Package, imports map[string]*types.Pack
 	}
 	pkg := &Package{Types: types.NewPackage(listed.PkgPath, listed.Name)}
 	files := c.parse(pkg, listed, bodies)
+	pkg.Unparsed = len(pkg.Problems) > 0
 	if bodies {
 		pkg.Files, pkg.Info = files, newInfo()
 	}
@@ -66,7 +69,7 @@ func (c *Checker) Check(listed *packages.Package, imports map[string]*types.Pack
 	_ = types.NewChecker(config, c.Fset, pkg.Types, pkg.Info).Files(files) // config.Error has them all
 	// Syntax errors explain the type errors; and C's types are not known, so
 	// errors in a cgo package say nothing about it.
-	if len(pkg.Problems) == 0 && !slices.ContainsFunc(files, importsC) {
+	if !pkg.Unparsed && !slices.ContainsFunc(files, importsC) {
 		pkg.addTypeProblems(listed.PkgPath)
 	}
 	return pkg

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/fsmaudit/fsmaudit/fsm"
+	"github.com/fsmaudit/fsmaudit/internal/budget"
+	"github.com/fsmaudit/fsmaudit/internal/checkname"
 	"github.com/fsmaudit/fsmaudit/internal/target"
 	"github.com/fsmaudit/fsmaudit/reports"
 )
@@ -19,12 +21,15 @@ const namesInNote = 8
 // finish makes the result the same from run to run and from folder to folder.
 func (s *scanner) finish(targets *target.Set) {
 	r := &s.result
-	if r.Empty() && len(r.Problems) == 0 {
+	if (s.skippedExcluded || !r.Empty()) && s.allExcluded() {
+		r.Notes = append(r.Notes, "the configuration excludes all the source that the paths cover")
+	} else if r.Empty() && len(r.Problems) == 0 {
 		noMatch := target.NoMatchError{Path: cmp.Or(strings.Join(s.Paths, " "), "./..."), Cause: "no Go package or Java file is there, under these build tags"}
 		s.reportError(&noMatch)
 	}
 	s.note("nested modules left out (name them to read them)", slices.DeleteFunc(targets.LeftOut, s.Config.Excluded))
 	s.note("machines in generated files left out (--generated reads them)", s.generated)
+	s.noteIdleBudgets()
 	s.relativize(reflect.ValueOf(r), map[string]string{})
 
 	r.Machines = ordered(r.Machines, func(a, b *fsm.Machine) int {
@@ -39,6 +44,27 @@ func (s *scanner) finish(targets *target.Set) {
 	r.Problems = ordered(r.Problems, func(a, b reports.Problem) int {
 		return cmp.Or(comparePositions(a.Pos, b.Pos), cmp.Compare(a.Message, b.Message))
 	})
+}
+
+func (s *scanner) allExcluded() bool {
+	for file := range s.result.files {
+		if !s.Config.Excluded(file) {
+			return false
+		}
+	}
+	return true
+}
+
+// noteIdleBudgets names the budgets that hold no machine, as after a renaming.
+// Only a scan of all that the configuration is for can tell.
+func (s *scanner) noteIdleBudgets() {
+	whole := s.Config.Dir == s.result.Dir && (len(s.Paths) == 0 || slices.Contains(s.Paths, "./..."))
+	if !whole || !s.Checks || !s.Config.Enabled(checkname.Budget) || len(s.result.Problems) > 0 {
+		return
+	}
+	if idle := budget.Idle(s.result.Machines, s.Config); len(idle) > 0 {
+		s.result.Notes = append(s.result.Notes, "budgets that hold no machine: "+strings.Join(idle, ", "))
+	}
 }
 
 // ordered sorts items, and drops those that overlapping paths have brought twice.

@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
@@ -25,6 +26,11 @@ import (
 )
 
 func (s *scanner) scanGo(ctx context.Context, query *target.GoQuery) {
+	isElsewhere := !strings.HasPrefix(s.result.Dir+string(filepath.Separator), query.Dir+string(filepath.Separator))
+	if isElsewhere && s.Config.Excluded(query.Dir) {
+		s.skippedExcluded = true
+		return
+	}
 	// Packages named whole and files named one by one are reported on differently.
 	if len(query.Patterns) > 0 && len(query.Files) > 0 {
 		whole, single := *query, *query
@@ -43,7 +49,8 @@ func (s *scanner) scanGo(ctx context.Context, query *target.GoQuery) {
 		Progress:  func(done, total int) { s.Progress("reading Go packages", done, total) },
 	})
 	for _, problem := range append(listing.Problems, problems...) {
-		if problem.Pos.File != "" && !filepath.IsAbs(problem.Pos.File) {
+		// A problem with no place of its own gets that of its module, where there may be several.
+		if (problem.Pos.File != "" || isElsewhere) && !filepath.IsAbs(problem.Pos.File) {
 			problem.Pos.File = filepath.Join(query.Dir, problem.Pos.File)
 		}
 		s.reportProblem(problem.Pos, problem.Message)

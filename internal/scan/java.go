@@ -104,11 +104,22 @@ func (s *scanner) javaDirectives(comments []java.Comment) []*suppress.Comment {
 // lastCoveredLine returns how far a comment on a line of its own reaches: to
 // the next line of code, or to the end of the file from above the package clause.
 func lastCoveredLine(lines []string, commentLine int) int {
+	inComment := false
 	for i := commentLine; i < len(lines); i++ {
-		switch line := strings.TrimSpace(lines[i]); {
+		line := strings.TrimSpace(lines[i])
+		for inComment || strings.HasPrefix(line, "/*") {
+			if !inComment {
+				line = line[len("/*"):]
+			}
+			_, rest, closed := strings.Cut(line, "*/")
+			if line, inComment = strings.TrimSpace(rest), !closed; inComment {
+				break
+			}
+		}
+		switch {
 		case strings.HasPrefix(line, "package "):
 			return len(lines)
-		case !strings.HasPrefix(line, "//"):
+		case line != "" && !strings.HasPrefix(line, "//"):
 			return i + 1
 		}
 	}

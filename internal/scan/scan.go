@@ -73,6 +73,8 @@ type scanner struct {
 	Options
 	result    Result
 	generated []string // the files whose machines were skipped
+	// skippedExcluded says that a whole module was not listed.
+	skippedExcluded bool
 }
 
 // Run scans. Input that cannot be read is no error: see [Result.Problems].

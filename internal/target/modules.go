@@ -4,8 +4,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
 
 	"github.com/fsmaudit/fsmaudit/internal/upward"
 )
@@ -49,13 +51,39 @@ func workspaceModules(dir string) []string {
 	}
 	var modules []string
 	for _, use := range work.Use {
-		module := filepath.FromSlash(use.Path)
-		if !filepath.IsAbs(module) {
-			module = filepath.Join(filepath.Dir(file), module)
-		}
-		modules = append(modules, filepath.Clean(module))
+		modules = append(modules, folderNamedIn(file, use.Path))
 	}
 	return modules
+}
+
+// standInModules returns the folders with which dir's module replaces the
+// modules of other projects. Those under its own path are the user's code.
+func standInModules(dir string) []string {
+	file := upward.Find(dir, "go.mod")
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil
+	}
+	parsed, err := modfile.Parse(file, data, nil)
+	if err != nil || parsed.Module == nil {
+		return nil
+	}
+	project, _, _ := module.SplitPathVersion(parsed.Module.Mod.Path)
+	var folders []string
+	for _, replace := range parsed.Replace {
+		if replace.New.Version == "" && !strings.HasPrefix(replace.Old.Path, project+"/") {
+			folders = append(folders, folderNamedIn(file, replace.New.Path))
+		}
+	}
+	return folders
+}
+
+// folderNamedIn resolves a path that a go.mod or go.work file gives.
+func folderNamedIn(file, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(filepath.Dir(file), path)
 }
 
 // OutsideWorkspace reports whether the query's module lies under a go.work

@@ -17,7 +17,8 @@ import (
 type Set struct {
 	Go   []*GoQuery
 	Java []string
-	// LeftOut are the folders of nested modules that no argument covers.
+	// LeftOut are the folders of nested modules that no argument covers, but
+	// for those that stand in for another project's.
 	LeftOut []string
 	// Errors are the arguments and folders that could not be read.
 	Errors []error
@@ -95,8 +96,11 @@ func (r *resolver) add(argument string) error {
 	if path, err = filepath.EvalSymlinks(path); err != nil {
 		return err
 	}
+	unread := len(r.set.Errors)
 	found := r.walk(path, recursive || !hasGoFile(path))
-	if !found.any() {
+	if !found.any() && len(r.set.Errors) > unread {
+		return nil // what it holds is not known, and the walk has said why
+	} else if !found.any() {
 		return &NoMatchError{argument, found.whyEmpty()}
 	}
 	r.addTree(found)
@@ -105,7 +109,7 @@ func (r *resolver) add(argument string) error {
 
 // isGoPattern tells an import path, or a wildcard inside a name, from a mistyped file name.
 func isGoPattern(argument string) bool {
-	if extension := filepath.Ext(argument); extension == ".go" || extension == ".java" || argument[0] == '-' {
+	if IsSourceName(argument) || argument[0] == '-' {
 		return false
 	}
 	onDisk := filepath.IsAbs(argument) || argument[0] == '.'
@@ -123,10 +127,10 @@ func (r *resolver) addFile(argument, path string) error {
 		return err
 	}
 	path = filepath.Join(dir, filepath.Base(path))
-	switch filepath.Ext(path) {
-	case ".java":
+	switch {
+	case isJavaName(path):
 		r.set.Java = append(r.set.Java, path)
-	case ".go":
+	case filepath.Ext(path) == ".go":
 		query := r.queryFor(dir)
 		query.Files = append(query.Files, path)
 	default:
@@ -143,10 +147,11 @@ func (r *resolver) addTree(found *tree) {
 	}
 	// With no Go of its own, a folder stands for the modules that it holds.
 	holdsModules := !found.hasGo && !isFile(filepath.Join(found.root, "go.mod")) || moduleRoot(found.root) == ""
+	workspace, standIns := workspaceModules(found.root), standInModules(found.root)
 	for _, module := range found.modules {
-		if holdsModules || slices.Contains(workspaceModules(found.root), module) {
+		if holdsModules || slices.Contains(workspace, module) {
 			r.addTree(r.walk(module, true))
-		} else {
+		} else if !slices.Contains(standIns, module) {
 			r.set.LeftOut = append(r.set.LeftOut, module)
 		}
 	}

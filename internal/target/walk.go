@@ -55,7 +55,7 @@ func (r *resolver) walkFolder(found *tree, dir string, goVisible bool) {
 		case name[0] == '.':
 		case !entry.IsDir():
 			found.hasGo = found.hasGo || goVisible && isGoFile(entry)
-			if strings.HasSuffix(name, ".java") {
+			if isJavaName(name) {
 				r.addJavaEntry(found, dir+string(filepath.Separator)+name, entry)
 			}
 		case !found.recursive, name == "testdata", name == "node_modules", name == "vendor" && isModule:
@@ -80,6 +80,12 @@ func (r *resolver) addJavaEntry(found *tree, path string, entry fs.DirEntry) {
 		found.java = append(found.java, real)
 	}
 }
+
+// IsSourceName reports whether a file's name is that of Go or Java source.
+func IsSourceName(name string) bool { return filepath.Ext(name) == ".go" || isJavaName(name) }
+
+// isJavaName takes the extension in any case, as the file systems of Windows and macOS do.
+func isJavaName(name string) bool { return strings.EqualFold(filepath.Ext(name), ".java") }
 
 func isGoFile(entry fs.DirEntry) bool {
 	name := entry.Name()

@@ -20,6 +20,8 @@ import (
 type Options struct {
 	// Title names what was audited.
 	Title string
+	// Accepted is how many findings a baseline has kept out of the document.
+	Accepted int
 	// SourceURL, if it is set, turns positions into links.
 	SourceURL *SourceURL
 	// Layout returns Graphviz's SVG for the diagram of what name names. Its error

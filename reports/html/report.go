@@ -37,6 +37,7 @@ type report struct {
 	Defects        int
 	Flow           []figure
 	Findings       []finding
+	Accepted       int
 	Errors         []note
 	RuleSets       []ruleSet
 }
@@ -66,7 +67,7 @@ type ruleSet struct {
 }
 
 func (b *builder) report(ctx context.Context, doc reports.Document) (*report, error) {
-	r := &report{Title: b.options.Title}
+	r := &report{Title: b.options.Title, Accepted: b.options.Accepted}
 	b.nameAnchors(doc.Machines)
 	type identity struct {
 		check string

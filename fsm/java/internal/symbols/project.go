@@ -46,7 +46,7 @@ func NewProject(paths []string) *Project {
 	return p
 }
 
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), ".java") }
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // IsInput reports whether a file is one of those that the project was given.
 func (p *Project) IsInput(file *File) bool {

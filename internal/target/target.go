@@ -59,6 +59,7 @@ func Resolve(ctx context.Context, dir string, paths []string, tests bool) *Set {
 			r.set.Errors = append(r.set.Errors, err)
 		}
 	}
+	r.set.Go = slices.DeleteFunc(r.set.Go, func(query *GoQuery) bool { return len(query.Patterns)+len(query.Files) == 0 })
 	slices.Sort(r.set.Java)
 	r.set.Java = slices.Compact(r.set.Java)
 	slices.Sort(r.set.LeftOut)
@@ -90,8 +91,10 @@ func (r *resolver) add(argument string) error {
 	default:
 		return err
 	}
-	if !info.IsDir() {
+	if info.Mode().IsRegular() {
 		return r.addFile(argument, path)
+	} else if !info.IsDir() {
+		return &NoMatchError{argument, "it is no regular file"}
 	}
 	if path, err = filepath.EvalSymlinks(path); err != nil {
 		return err
@@ -143,6 +146,10 @@ func (r *resolver) addTree(found *tree) {
 	r.set.Java = append(r.set.Java, found.java...)
 	if found.hasGo {
 		query := r.queryFor(found.root)
+		if found.recursive && isHiddenFromGo(filepath.Base(found.root)) {
+			// The go command skips such a folder even as the root of a wildcard, unless it runs there.
+			query = r.query(found.root, query.NoModule)
+		}
 		query.Patterns = append(query.Patterns, query.Pattern(found.root, found.recursive))
 	}
 	// With no Go of its own, a folder stands for the modules that it holds.

@@ -62,7 +62,7 @@ func (r *resolver) walkFolder(found *tree, dir string, goVisible bool) {
 		case name == "test" && filepath.Base(dir) == "src" && !r.tests:
 			found.skippedTests = true
 		default:
-			r.walkFolder(found, filepath.Join(dir, name), goVisible && name[0] != '_' && name != "vendor")
+			r.walkFolder(found, filepath.Join(dir, name), goVisible && !isHiddenFromGo(name) && name != "vendor")
 		}
 	}
 }
@@ -87,9 +87,11 @@ func IsSourceName(name string) bool { return filepath.Ext(name) == ".go" || isJa
 // isJavaName takes the extension in any case, as the file systems of Windows and macOS do.
 func isJavaName(name string) bool { return strings.EqualFold(filepath.Ext(name), ".java") }
 
+func isHiddenFromGo(name string) bool { return name[0] == '_' || name[0] == '.' || name == "testdata" }
+
 func isGoFile(entry fs.DirEntry) bool {
 	name := entry.Name()
-	return !entry.IsDir() && strings.HasSuffix(name, ".go") && name[0] != '_' && name[0] != '.'
+	return !entry.IsDir() && strings.HasSuffix(name, ".go") && !isHiddenFromGo(name)
 }
 
 func hasGoFile(dir string) bool {

@@ -127,7 +127,7 @@ func (c *checker) recordOfChange(change effect.Change) record {
 		return r
 	}
 	switch {
-	case change.Kind == effect.Lower && closingWords.In(v.Name()):
+	case change.Kind == effect.Lower && closingWords.In(v.Name()) && !c.isVariableStep(change):
 		r.kind = finished
 	case isFlag && syntax.IsLocal(v) && !change.Path.Indexed:
 		r.kind = none // a local flag steers; it does not record

@@ -85,7 +85,7 @@ func (t *trial) isFault(r record, p progress) bool {
 		case isBefore:
 			return p.test != nil && t.isWork() && len(syntax.Words(verb)) == 1
 		case isOnlyOnFailure:
-			return !lookupVerbs.Starts(verb)
+			return !lookupVerbs.Starts(verb) && !t.isRollback(r)
 		case t.isFiltered(r):
 			return false
 		}
@@ -112,6 +112,15 @@ func (t *trial) isDefault(r record, p progress) bool {
 	root := r.change.Path.Root.Kind()
 	isOwn := root == types.LocalVar || root == types.ResultVar
 	return isOwn && (syntax.IsLocal(r.change.Var()) || p.test != nil && t.subject.loop == nil)
+}
+
+// isRollback reports whether a record puts back what the body took away before the attempt.
+func (t *trial) isRollback(r record) bool {
+	return r.change.Node != nil && slices.ContainsFunc(t.body.block.List, func(stmt ast.Stmt) bool {
+		return stmt.End() <= t.subject.origin.Pos() && slices.ContainsFunc(t.effects.Deep(stmt), func(change effect.Change) bool {
+			return change.Var() == r.change.Var() && change.Kind == effect.Lower
+		})
+	})
 }
 
 // isFiltered reports whether a record hangs on a condition of its own, decided after the outcome
@@ -218,7 +227,7 @@ func (t *trial) isRaisedByRetry(test ast.Node) bool {
 
 // isOppositeFailure reports whether a record is made only on failure while failures are recorded only on success.
 func (t *trial) isOppositeFailure(r record) bool {
-	return !reaches(t.onSuccess, r.node) && slices.ContainsFunc(t.body.records, func(other record) bool {
+	return reaches(t.onFailure, r.node) && !reaches(t.onSuccess, r.node) && slices.ContainsFunc(t.body.records, func(other record) bool {
 		return other.kind == failed && reaches(t.onSuccess, other.node) && !reaches(t.onFailure, other.node)
 	})
 }

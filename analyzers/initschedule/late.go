@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/edge"
@@ -17,13 +18,21 @@ import (
 
 // An access is a read or a write of fields of the object being set up.
 type access struct {
-	fields []*types.Var
-	node   ast.Node
+	fields     []*types.Var
+	node       ast.Node
+	isReceiver bool // of a method call
 }
 
-func (a access) overlaps(b access) bool {
-	n := min(len(a.fields), len(b.fields))
-	return slices.Equal(a.fields[:n], b.fields[:n])
+// isSeenBy reports whether a read depends on a write: it is of the field written, of a part of it,
+// or of a struct that holds it by value.
+func (a access) isSeenBy(read access) bool {
+	n := min(len(a.fields), len(read.fields))
+	if n < len(a.fields) {
+		if _, isValue := read.fields[n-1].Type().Underlying().(*types.Struct); !isValue || read.isReceiver {
+			return false
+		}
+	}
+	return slices.Equal(a.fields[:n], read.fields[:n])
 }
 
 // checkLateFields reports a goroutine that a setup starts before it sets a field that the goroutine reads.
@@ -38,9 +47,10 @@ func (c *checker) checkLateFields(s setup, launches []launch) {
 			continue
 		}
 		reader := &reader{checker: c, setup: s, seen: map[*syntax.Func]bool{}, arguments: map[*types.Var]ast.Expr{}}
+		reader.setupChanges = c.changesOutside(s, l)
 		reader.goroutine(l)
 		for _, write := range writes {
-			i := slices.IndexFunc(reader.reads, write.overlaps)
+			i := slices.IndexFunc(reader.reads, write.isSeenBy)
 			if i < 0 || c.reported[l.first().Node()] {
 				continue
 			}
@@ -57,6 +67,17 @@ func (c *checker) checkLateFields(s setup, launches []launch) {
 			})
 		}
 	}
+}
+
+// changesOutside returns what a setup changes in its other statements than a launch.
+func (c *checker) changesOutside(s setup, l launch) []effect.Change {
+	var changes []effect.Change
+	for _, stmt := range s.fn.Decl.Body.List {
+		if !syntax.Contains(stmt, l.first().Node()) {
+			changes = append(changes, c.effects.Deep(stmt)...)
+		}
+	}
+	return changes
 }
 
 func (c *checker) locks(body ast.Node) bool {
@@ -78,7 +99,7 @@ func (c *checker) writesAfter(graph *flow.Graph, s setup, l launch) []access {
 				return state, false
 			}
 			for _, write := range c.writes(node, s.object, maxDepth/2) {
-				writes = append(writes, access{write.fields, node})
+				writes = append(writes, access{fields: write.fields, node: node})
 			}
 			return state, true
 		},
@@ -98,7 +119,7 @@ func (c *checker) writes(root ast.Node, object *types.Var, depth int) []access {
 	for _, change := range effect.Changes(c.info, root) {
 		_, byCall := change.Node.(*ast.CallExpr)
 		if !byCall && change.Path.Root == object && len(change.Path.Fields) > 0 && (!change.Path.Indexed || c.isMapEntry(change.Target)) {
-			writes = append(writes, access{change.Path.Fields, change.Node})
+			writes = append(writes, access{fields: change.Path.Fields, node: change.Node})
 		}
 	}
 	syntax.Walk(root, func(node ast.Node) {
@@ -143,9 +164,10 @@ func (c *checker) optionWrites(option types.Type) []access {
 // A reader collects the fields that a goroutine may read before the setup has returned.
 type reader struct {
 	*checker
-	setup setup
-	seen  map[*syntax.Func]bool
-	reads []access
+	setup        setup
+	seen         map[*syntax.Func]bool
+	reads        []access
+	setupChanges []effect.Change
 	// arguments are what the go statement passes for the parameters of its function.
 	arguments map[*types.Var]ast.Expr
 }
@@ -201,7 +223,7 @@ func (r *reader) scan(root inspector.Cursor, object *types.Var) {
 			continue
 		}
 		if outer, ok := at.Parent().Node().(*ast.SelectorExpr); (!ok || syntax.Variable(r.info, outer) == nil) && r.runsEarly(at) {
-			r.reads = append(r.reads, access{path.Fields, at.Node()})
+			r.reads = append(r.reads, access{fields: path.Fields, node: at.Node(), isReceiver: ok})
 		}
 	}
 }
@@ -218,5 +240,18 @@ func (r *reader) runsEarly(at inspector.Cursor) bool {
 			}
 			return !r.isExternal(source, r.setup)
 		}) &&
-		len(r.calls.StartGates(at)) == 0
+		len(r.calls.StartGates(at)) == 0 && !slices.ContainsFunc(syntax.Guards(at), r.isHandshake)
+}
+
+// isHandshake reports whether a guard reads an atomic flag that the setup stores.
+func (r *reader) isHandshake(guard syntax.Condition) bool {
+	reads := r.effects.Reads(guard.Expr)
+	return slices.ContainsFunc(r.setupChanges, func(change effect.Change) bool {
+		call, ok := change.Node.(*ast.CallExpr)
+		if !ok || !reads[change.Var()] || change.Var().Kind() != types.FieldVar {
+			return false
+		}
+		callee := syntax.Callee(r.info, call)
+		return callee != nil && strings.HasSuffix(syntax.PackagePath(callee), "/atomic") && change.Value != nil
+	})
 }

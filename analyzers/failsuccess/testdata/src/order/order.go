@@ -158,3 +158,22 @@ func persist(s store, id int) error {
 	}
 	return nil
 }
+
+func (l *ledger) Forget(id int) {
+	delete(l.succeeded, id)
+	if err := l.host.Run(id); err != nil {
+		l.succeeded[id] = true
+	}
+}
+
+func (l *ledger) Copy(sizes []int, remaining int) {
+	for _, size := range sizes {
+		remaining -= size
+		if err := l.host.Run(size); err != nil {
+			return
+		}
+		if err := l.host.Cleanup(size); err != nil {
+			l.errors++
+		}
+	}
+}

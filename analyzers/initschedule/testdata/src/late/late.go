@@ -2,6 +2,7 @@ package late
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -167,4 +168,35 @@ func newSubscriber(source interface{ Lines() <-chan string }, log logger) *pool 
 	}()
 	p.log = log
 	return p
+}
+
+type index struct{ hits, limit int }
+
+func (x *index) touch() { x.hits++ }
+
+type store struct {
+	index *index
+	up    atomic.Bool
+	log   logger
+}
+
+func newSetsThroughPointer() *store {
+	s := &store{index: &index{}}
+	go func() { s.index.touch() }()
+	s.index.limit = 1
+	return s
+}
+
+func newPublishes(log logger) *store {
+	s := &store{}
+	go func() {
+		for range time.Tick(time.Second) {
+			if s.up.Load() {
+				s.log.Print("tick")
+			}
+		}
+	}()
+	s.log = log
+	s.up.Store(true)
+	return s
 }

@@ -68,6 +68,12 @@ func (r eventReader) ofCase(clause inspector.Cursor, fn *code.Func) []event {
 			events = append(events, r.ofCondition(expr, token.EQL, fn)...)
 		default:
 			events = append(events, r.ofConstant(expr)...)
+			fields, _ := code.PairedFields(valueSwitch.Tag, expr)
+			for _, field := range fields {
+				if !r.isState(field[1]) {
+					events = append(events, r.ofConstant(field[1])...)
+				}
+			}
 		}
 	}
 	if previous, ok := clause.PrevSibling(); ok && len(events) > 0 && fallsThrough(previous.Node()) {

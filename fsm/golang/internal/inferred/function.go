@@ -2,8 +2,12 @@ package inferred
 
 import (
 	"go/ast"
+	"go/constant"
+	"go/token"
 	"go/types"
 	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
 
 	"github.com/fsmaudit/fsmaudit/fsm"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
@@ -14,10 +18,11 @@ import (
 const maxValidatorStates = 64
 
 var (
-	sourceWords  = []string{"from", "cur", "curr", "current", "old", "prev", "previous", "src", "source", "before"}
-	targetWords  = []string{"to", "next", "new", "target", "dst", "dest", "desired", "after"}
-	changeWords  = []string{"transition", "transitions", "transit", "advance", "next", "change", "become", "move", "follow"}
-	verdictWords = []string{"valid", "validate", "allowed", "allow", "allows", "can", "legal", "check", "permitted", "may"}
+	sourceWords    = []string{"from", "cur", "curr", "current", "old", "prev", "previous", "src", "source", "before"}
+	targetWords    = []string{"to", "next", "new", "target", "dst", "dest", "desired", "after"}
+	changeWords    = []string{"transition", "transitions", "transit", "advance", "next", "change", "become", "move", "follow"}
+	successorWords = []string{"next", "transitions", "successors", "targets"}
+	verdictWords   = []string{"valid", "validate", "allowed", "allow", "allows", "can", "legal", "check", "permitted", "may"}
 )
 
 // functionMachines finds the functions that compute or judge a next state without storing it.
@@ -49,24 +54,31 @@ func functionMachines(pkg *code.Package) []*draft {
 func stateInputs(fn *code.Func) []*types.Var {
 	inputs := code.Inputs(fn.Signature)
 	i := slices.IndexFunc(inputs, func(v *types.Var) bool {
-		return code.IsScalar(v.Type()) && (namingOf(v, nil) != unnamed || code.IsEnum(v.Type()) && code.HasWord(fn.Name, "transition"))
+		return code.IsScalar(v.Type()) && (namingOf(v, nil) != unnamed || code.HasWord(fn.Name, "transition") && (code.IsEnum(v.Type()) || hasRole(v)))
 	})
 	if i < 0 {
 		return nil
 	}
 	first := inputs[i]
 	return slices.DeleteFunc(inputs, func(v *types.Var) bool {
-		return v != first && (!types.Identical(v.Type(), first.Type()) || !code.IsEnum(v.Type()) && namingOf(v, nil) == unnamed)
+		return v != first && (!types.Identical(v.Type(), first.Type()) || !code.IsEnum(v.Type()) && namingOf(v, nil) == unnamed && !hasRole(v))
 	})
+}
+
+// hasRole reports whether a parameter is named as one end of a change.
+func hasRole(v *types.Var) bool {
+	return slices.Contains(sourceWords, v.Name()) || slices.Contains(targetWords, v.Name())
 }
 
 // successorMachine reads a function such as next(state, event) State.
 func successorMachine(pkg *code.Package, fn *code.Func, state *types.Var) *draft {
 	returnsState := slices.ContainsFunc(slices.Collect(fn.Signature.Results().Variables()), func(v *types.Var) bool {
-		return types.Identical(v.Type(), state.Type())
+		list, isList := v.Type().Underlying().(*types.Slice)
+		return types.Identical(v.Type(), state.Type()) ||
+			isList && types.Identical(list.Elem(), state.Type()) && code.HasWord(fn.Name, successorWords...)
 	})
 	// With no other input and no telling name, a function from states to states is a lookup.
-	isNamed := code.HasWord(fn.Name, changeWords...)
+	isNamed := code.HasWord(fn.Name, changeWords...) || code.HasWord(fn.Name, successorWords...)
 	if !returnsState || !isNamed && (len(code.Inputs(fn.Signature)) < 2 || !code.IsEnum(state.Type())) {
 		return nil
 	}
@@ -121,12 +133,31 @@ func validatedStates(pkg *code.Package, fn *code.Func, t types.Type) []*types.Co
 			named = append(named, c)
 		}
 	}
+	if !code.IsEnum(t) && len(named) == 0 {
+		return comparedStrings(pkg, fn, t)
+	}
 	if !code.IsEnum(t) {
 		return unique(named)
 	}
 	return slices.DeleteFunc(pkg.Constants(code.TypeName(t)), func(c *types.Const) bool {
 		return !slices.Contains(named, c) && code.IsSentinel(c)
 	})
+}
+
+// comparedStrings returns a constant for each string literal that a function compares something with.
+func comparedStrings(pkg *code.Package, fn *code.Func, t types.Type) []*types.Const {
+	var states []*types.Const
+	seen := map[string]bool{"": true, fsm.AnyState: true}
+	for at := range fn.Cursor.Preorder((*ast.BasicLit)(nil)) {
+		comparison, _ := at.Parent().Node().(*ast.BinaryExpr)
+		isCompared := at.ParentEdgeKind() == edge.CaseClause_List || comparison != nil && (comparison.Op == token.EQL || comparison.Op == token.NEQ)
+		text := pkg.Info.Types[at.Node().(ast.Expr)].Value
+		if isCompared && !code.IsInteger(t) && text != nil && text.Kind() == constant.String && !seen[constant.StringVal(text)] {
+			seen[constant.StringVal(text)] = true
+			states = append(states, types.NewConst(at.Node().Pos(), pkg.Types, constant.StringVal(text), t, text))
+		}
+	}
+	return states
 }
 
 // reconcile reports a machine once where a function decides the changes of a

@@ -18,6 +18,7 @@ import (
 type nominees struct {
 	pkg           *code.Package
 	scalars       []*types.Var // may hold a state that is a constant
+	accessors     []accessor
 	funcVars      []*types.Var // are assigned functions
 	funcTypes     []*types.TypeName
 	interfaces    []*types.TypeName
@@ -158,6 +159,7 @@ func (n *nominees) called(call *ast.CallExpr) {
 	if !ok || len(call.Args) == 0 {
 		return
 	}
+	n.accessed(selector)
 	if operation := code.AtomicOperation(selector.Sel.Name); operation != code.NotAtomic && operation != code.Load {
 		n.written(selector.X)
 		if pointer, ok := n.pkg.Unconvert(call.Args[0]).(*ast.UnaryExpr); ok && pointer.Op == token.AND {

@@ -24,6 +24,11 @@ func switchMachines(pkg *code.Package, nominated *nominees, declared []*fsm.Mach
 			drafts = append(drafts, d)
 		}
 	}
+	for _, a := range nominated.accessors {
+		if d := accessorMachine(pkg, a); d != nil {
+			drafts = append(drafts, d)
+		}
+	}
 	drafts = withoutEchoes(drafts)
 	drafts = reconcile(drafts, functionMachines(pkg))
 	return slices.DeleteFunc(drafts, func(d *draft) bool {

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -91,6 +92,12 @@ func (p *Package) IsElementAssigned(id inspector.Cursor) bool {
 	return reference.ParentEdgeKind() == edge.IndexExpr_X && reference.Parent().ParentEdgeKind() == edge.AssignStmt_Lhs
 }
 
+// mayAccessState reports whether a method's name can be that of a state's getter or setter.
+func mayAccessState(name string) bool {
+	hasSuffix := func(suffix string) bool { return strings.HasSuffix(name, suffix) }
+	return strings.HasPrefix(name, "Get") || slices.ContainsFunc([]string{"State", "Status", "Phase", "Stage", "Step", "Role"}, hasSuffix)
+}
+
 // HasPointerReceiver reports whether a function is a method of a pointer type.
 func HasPointerReceiver(fn *types.Func) bool {
 	recv := fn.Signature().Recv()
@@ -168,4 +175,28 @@ func (p *Package) Initializer(v *types.Var) ast.Expr {
 		return nil
 	}
 	return Assigned(name)
+}
+
+// PairedFields returns what two literals give each field or element. It
+// reports false unless both spell the same ones in the same order.
+func PairedFields(x, y ast.Expr) ([][2]ast.Expr, bool) {
+	first, _ := ast.Unparen(x).(*ast.CompositeLit)
+	second, _ := ast.Unparen(y).(*ast.CompositeLit)
+	if first == nil || second == nil || len(first.Elts) != len(second.Elts) {
+		return nil, false
+	}
+	var fields [][2]ast.Expr
+	for i, left := range first.Elts {
+		right := second.Elts[i]
+		leftPair, leftKeyed := left.(*ast.KeyValueExpr)
+		rightPair, rightKeyed := right.(*ast.KeyValueExpr)
+		if leftKeyed != rightKeyed || leftKeyed && types.ExprString(leftPair.Key) != types.ExprString(rightPair.Key) {
+			return nil, false
+		}
+		if leftKeyed {
+			left, right = leftPair.Value, rightPair.Value
+		}
+		fields = append(fields, [2]ast.Expr{left, right})
+	}
+	return fields, true
 }

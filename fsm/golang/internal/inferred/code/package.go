@@ -26,6 +26,8 @@ type Package struct {
 	sorted    []*Func // by token.Pos, whose order across files varies from run to run
 	byObject  map[*types.Func]*Func
 	constants map[*types.TypeName][]*types.Const
+	fixed     map[*types.Var]ast.Expr
+	standIns  map[*types.Var]*types.Const
 	callers   map[*Func][]*Func
 	uses      map[types.Object][]inspector.Cursor
 	// dispatched holds the names of the methods that are used through an interface.
@@ -128,7 +130,7 @@ func (p *Package) Callee(call *ast.CallExpr) types.Object {
 }
 
 // Uses returns the identifiers that refer to a variable, or to a function of
-// this package or a getter of another, in source order.
+// this package or an accessor of another, in source order.
 func (p *Package) Uses(object types.Object) []inspector.Cursor {
 	if v, ok := object.(*types.Var); ok && IsLocal(v) {
 		return p.localUses(v)
@@ -199,7 +201,7 @@ func (p *Package) indexFile(file inspector.Cursor, isTest bool) {
 		}
 		switch object := object.(type) {
 		case *types.Func:
-			if object.Pkg() != p.Types && !strings.HasPrefix(object.Name(), "Get") {
+			if object.Pkg() != p.Types && !mayAccessState(object.Name()) {
 				continue
 			}
 			p.uses[object.Origin()] = append(p.uses[object.Origin()], at)
@@ -240,7 +242,11 @@ func (p *Package) Const(expr ast.Expr) *types.Const {
 			expr = method.X
 		}
 	}
-	named, _ := p.Object(expr).(*types.Const)
+	object := p.Object(expr)
+	if v, ok := object.(*types.Var); ok {
+		return p.standInConst(v)
+	}
+	named, _ := object.(*types.Const)
 	if named == nil || named.Pkg() == nil {
 		return nil
 	}

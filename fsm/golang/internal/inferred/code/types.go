@@ -79,6 +79,10 @@ func (p *Package) Constants(enum *types.TypeName) []*types.Const {
 	}
 	for _, name := range scope.Names() {
 		c, ok := scope.Lookup(name).(*types.Const)
+		if v, isVar := scope.Lookup(name).(*types.Var); isVar && TypeName(v.Type()) == enum {
+			c = p.standInConst(v)
+			ok = c != nil
+		}
 		if ok && TypeName(c.Type()) == enum && (c.Exported() || c.Pkg() == p.Types) {
 			constants = append(constants, c)
 		}

@@ -27,12 +27,11 @@ type analysis struct {
 	enum  *types.TypeName // the type of the states' constants, if they have one
 
 	// What can matter.
-	getter                             *types.Func // of a cell of another package
 	marks                              []token.Pos
 	writerList                         []*code.Func
 	writers, readers, mayWrite, isRoot map[*code.Func]bool
 	globals                            []ast.Expr
-	naming                             map[*code.Func]bool
+	naming, failing                    map[*code.Func]bool
 	inert                              map[ast.Stmt]bool
 	caseTables                         map[*ast.SwitchStmt]*caseTable
 	lifetimes                          map[*code.Func]*lifetimes
@@ -78,6 +77,7 @@ func newAnalysis(pkg *code.Package, domain Domain) *analysis {
 		pkg:        pkg,
 		local:      len(domain.Cells) > 0 && code.IsLocal(domain.Cells[0]),
 		naming:     map[*code.Func]bool{},
+		failing:    map[*code.Func]bool{},
 		lifetimes:  map[*code.Func]*lifetimes{},
 		inert:      map[ast.Stmt]bool{},
 		caseTables: map[*ast.SwitchStmt]*caseTable{},
@@ -236,6 +236,9 @@ func (a *analysis) runEntry(entry Entry) {
 	for _, e := range a.runRoot(entry.Signature, entry.Body, start) {
 		values := unpack(e.results, entry.Signature)
 		for i, v := range values {
+			if v.kind == elements && entry.In == nil && a.isSetType(results.At(i).Type()) {
+				a.writeEach(e, v)
+			}
 			// A state that comes with an error is a placeholder, unless states are types.
 			if a.isStateType(results.At(i).Type()) && !v.copied && (a.Kinds != nil || !refuses(values)) {
 				if entry.In != nil {
@@ -247,6 +250,15 @@ func (a *analysis) runEntry(entry Entry) {
 			}
 		}
 	}
+}
+
+// writeEach notes a change to each of the states that a function lists as the next ones.
+func (a *analysis) writeEach(e exit, successors value) {
+	a.frame = &frame{lifetimes: &lifetimes{}}
+	for next := successors.elements; next != nil; next = next.next {
+		a.write(e.path, next.value, e.at)
+	}
+	a.frame = nil
 }
 
 // refuses reports whether a function's last result is an error or false.

@@ -33,6 +33,14 @@ func (a *analysis) values(p path, sources []ast.Expr, n int) []tuple {
 	switch source := ast.Unparen(sources[0]).(type) {
 	case *ast.CallExpr:
 		return a.call(p, source)
+	case *ast.IndexExpr:
+		if a.isLookup(source) {
+			var tuples []tuple
+			for _, o := range a.lookUp(p, source) {
+				tuples = append(tuples, tuple{o.path, []value{{}, o.value}})
+			}
+			return tuples
+		}
 	case *ast.TypeAssertExpr:
 		var tuples []tuple
 		for _, o := range a.eval(p, source.X) {
@@ -59,6 +67,11 @@ func (a *analysis) store(p path, target ast.Expr, v value) []path {
 	if pointer, ok := ast.Unparen(target).(*ast.StarExpr); ok {
 		if via := a.pkg.Var(a.pkg.Unconvert(pointer.X)); via != nil && p.variables.lookup(via.Pos()).kind == address {
 			return []path{a.write(p, v, target.Pos())}
+		}
+	}
+	if element, ok := ast.Unparen(target).(*ast.IndexExpr); ok {
+		if set := a.pkg.Var(element.X); set != nil && code.IsLocal(set) {
+			p.variables = a.bind(p.variables, set.Pos(), value{})
 		}
 	}
 	if v.kind == made || p.subject.root != nil {
@@ -92,7 +105,7 @@ func (a *analysis) isWorthTracking(variable *types.Var, v value) bool {
 	case known:
 		return v.copied || v.name != nil || code.IsEnum(t) || a.mayHoldState(variable) || types.Identical(t, types.Typ[types.String])
 	case isNil, notNil:
-		return code.IsError(t)
+		return code.IsError(t) || v.kind == isNil && a.isSetType(t) && !isMap(t)
 	}
 	return true
 }
@@ -165,7 +178,7 @@ func (a *analysis) zeroValue(t types.Type) value {
 	switch {
 	case code.IsBool(t):
 		return boolean(false)
-	case code.IsError(t):
+	case code.IsError(t), a.isSetType(t) && !isMap(t):
 		return value{kind: isNil}
 	case isStruct && a.Owner != nil && code.TypeName(t) == a.Owner:
 		return value{kind: made}

@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
 )
@@ -22,8 +21,15 @@ func (a *analysis) call(p path, call *ast.CallExpr) []tuple {
 	if _, ok := callee.(*types.Builtin); ok && callee.Name() == "new" && a.Owner != nil && code.TypeName(a.pkg.TypeOf(call)) == a.Owner {
 		return []tuple{{p, []value{{kind: made}}}}
 	}
-	if a.getter != nil && callee == a.getter {
+	if a.Getter != nil && callee == a.Getter {
 		return tuples(a.read(a.focus(p, call.Fun), call.Pos()))
+	}
+	if a.Setter != nil && callee == a.Setter && len(call.Args) > 0 {
+		var results []tuple
+		for _, t := range a.evalAll(p, call.Args) {
+			results = append(results, tuple{path: a.write(a.focus(t.path, call.Fun), t.at(0), call.Pos())})
+		}
+		return results
 	}
 	operands, starts := call.Args, []outcome{{path: p}}
 	receiver := a.receiver(call)
@@ -39,6 +45,9 @@ func (a *analysis) call(p path, call *ast.CallExpr) []tuple {
 				t.values = append([]value{start.value}, t.values...)
 			} else if start.value.kind == closure {
 				results = append(results, a.callLiteral(t, start.value.literal)...)
+				continue
+			} else if handled, ok := a.callHandlers(t.path, call, start.value); ok {
+				results = append(results, handled...)
 				continue
 			}
 			results = append(results, a.apply(t, call, callee, operands)...)
@@ -84,12 +93,15 @@ func (a *analysis) apply(t tuple, call *ast.CallExpr, callee types.Object, opera
 			return tuples(outcomes)
 		}
 	}
-	if name == "Contains" && len(t.values) == 2 && t.values[0].kind == elements {
+	if name == "Contains" && len(t.values) == 2 && (t.values[0].kind == elements || t.values[0].kind == isNil) {
 		return tuples(a.contains(t.path, t.values[0], t.values[1]).outcomes())
 	}
 	if fn != nil && a.follows(fn, t.values) {
 		// A setter may run a callback that calls it again, which is no recursion.
 		if nested := a.running[fn.Body]; a.frame.depth < maxDepth && (nested == 0 || nested < maxNesting && slices.ContainsFunc(t.values, a.isStateValue)) {
+			if results, ok := a.judge(t, call, fn, operands); ok {
+				return results
+			}
 			return a.enter(t, call, fn, operands)
 		}
 		if a.writers[fn] && a.takesState(fn) && a.pkg.FuncAt(call.Pos()) != fn {
@@ -120,13 +132,16 @@ func (a *analysis) skip(t tuple, call *ast.CallExpr, callee types.Object) []tupl
 			paths[0].cell = cell{}
 		case v.copied && code.IsBool(resultType) && isStatic:
 			a.gaps.add(Gap{call.Pos(), UnknownTest})
-		case v.kind == closure && !t.fresh && !code.StartsWithWord(name, registrars...):
+		case v.kind == closure && !t.fresh && !a.keepsCallback(name, callee):
 			// The callback runs now, or soon after; either way it starts from here.
 			for _, result := range a.callLiteral(tuple{path: a.detach(t.path)}, v.literal) {
 				if a.local || name == "Do" || code.HasWord(name, "lock", "locked") {
 					paths = append(paths, result.path)
 				}
 			}
+		case v.kind == closure && a.Kinds == nil && !a.local && t.variables.hasCopy():
+			// It runs in any state, but may put back the one that was saved here.
+			a.callLiteral(tuple{path: path{variables: t.variables}}, v.literal)
 		}
 	}
 	var result value
@@ -135,7 +150,7 @@ func (a *analysis) skip(t tuple, call *ast.CallExpr, callee types.Object) []tupl
 		result.kind = delegated
 	case a.Kinds == nil && len(a.Entries) > 0 && !isStatic && a.isStateType(firstType(resultType)):
 		result.kind = delegated
-	case code.IsError(resultType) && (name == "New" || strings.Contains(strings.ToLower(name), "err") && len(call.Args) > 0):
+	case a.makesError(call, 0):
 		result.kind = notNil
 	}
 	waits := !isBuiltin && (!isStatic || code.IsAbstract(method) || blocking[name] || a.mayWrite[a.pkg.FuncOf(callee)])
@@ -158,9 +173,6 @@ func firstType(t types.Type) types.Type {
 	}
 	return t
 }
-
-// registrars begin the names of functions that keep a callback for later events.
-var registrars = []string{"on", "register", "handle", "add", "set", "subscribe", "new", "with", "append"}
 
 // blocking names the calls during which other goroutines may change the state.
 var blocking = map[string]bool{"Lock": true, "RLock": true, "Unlock": true, "RUnlock": true, "Wait": true, "Sleep": true}

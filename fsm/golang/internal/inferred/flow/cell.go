@@ -109,8 +109,12 @@ func (a *analysis) write(p path, v value, at token.Pos) path {
 		a.admit(v)
 		a.initial.add(v.state)
 	case v.kind == known && v.copied:
-		// A saved state is put back. That is a change only where one state was saved.
-		a.restored.add(Change{From: p.state, To: v.state, Site: at, Guarded: p.guarded})
+		// A saved state is put back. That is a change only where few states can have been saved.
+		change := Change{From: p.state, To: v.state, Site: at, Guarded: p.guarded}
+		if v.site.IsValid() && !a.frame.contains(v.site) {
+			change.Site = v.site // a setter's write is its caller's
+		}
+		a.restored.add(change)
 	case v.kind == known:
 		a.admit(v)
 		from := p.state

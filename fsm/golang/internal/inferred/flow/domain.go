@@ -21,6 +21,8 @@ type Domain struct {
 	Keyed bool
 	// Owner is the struct that has the cell as a field, or nil.
 	Owner *types.TypeName
+	// Getter and Setter, if set, are the methods that read and write the cell where its code is not seen.
+	Getter, Setter *types.Func
 	// Type is the type of the states.
 	Type types.Type
 	// Kinds are the types that are states. If there are none, constants are.

@@ -85,6 +85,10 @@ func (a *analysis) evalVarying(p path, expr ast.Expr) []outcome {
 			return one(p, p.variables.lookup(v.Pos()))
 		case v != nil && !v.IsField() && code.IsError(v.Type()):
 			return one(p, value{kind: notNil})
+		case v != nil && !v.IsField():
+			return one(p, a.globalSet(v, expr))
+		case v == nil && a.handlerNamed(expr) != nil:
+			return one(p, value{kind: function, handler: a.handlerNamed(expr)})
 		}
 	case *ast.FuncLit:
 		if a.touches(expr) {
@@ -128,6 +132,9 @@ func (a *analysis) evalVarying(p path, expr ast.Expr) []outcome {
 		}
 		return outcomes
 	case *ast.IndexExpr:
+		if code.IsBool(a.pkg.TypeOf(expr)) && a.isLookup(expr) {
+			return a.lookUp(p, expr)
+		}
 		if code.IsBool(a.pkg.TypeOf(expr)) && a.isCell(expr.Index) {
 			a.gaps.add(Gap{expr.Pos(), UnknownTest})
 		}
@@ -180,7 +187,12 @@ func (a *analysis) evalLiteral(p path, literal *ast.CompositeLit) []outcome {
 			return outcomes
 		}
 	}
-	if _, ok := t.Underlying().(*types.Slice); ok && len(literal.Elts) > 0 && a.pkg.Const(literal.Elts[0]) != nil {
+	if isMap(t) && a.isSetType(t) && !a.touches(literal) {
+		if keys := a.members(literal); keys != nil {
+			return one(p, a.slice(keys))
+		}
+	}
+	if _, ok := t.Underlying().(*types.Slice); ok && (len(literal.Elts) == 0 && a.isSetType(t) || len(literal.Elts) > 0 && a.pkg.Const(literal.Elts[0]) != nil) {
 		var outcomes []outcome
 		for _, t := range a.evalAll(p, literal.Elts) {
 			outcomes = append(outcomes, outcome{t.path, a.slice(t.values)})

@@ -35,6 +35,15 @@ func (a *analysis) findFunctions() {
 			}
 		}
 	}
+	if a.Setter != nil {
+		for _, use := range a.pkg.Uses(a.Setter) {
+			a.marks = append(a.marks, use.Node().Pos())
+			if fn := a.pkg.FuncAt(use.Node().Pos()); fn != nil {
+				informed[fn] = true
+				writers.add(fn)
+			}
+		}
+	}
 	if !a.local && len(writers.items) > 0 {
 		a.addCallers(&readers, readerLevels, a.canTell)
 		for _, reader := range readers.items {
@@ -58,12 +67,15 @@ func (a *analysis) findFunctions() {
 
 // getterUses returns the calls of GetState, for another package's field State, as protocol buffers have it.
 func (a *analysis) getterUses(cell *types.Var) []inspector.Cursor {
+	if a.Setter != nil {
+		return a.pkg.Uses(a.Getter)
+	}
 	if a.Owner == nil || cell.Pkg() == a.pkg.Types {
 		return nil
 	}
 	found, _, _ := types.LookupFieldOrMethod(a.Owner.Type(), true, cell.Pkg(), "Get"+cell.Name())
 	if getter, ok := found.(*types.Func); ok && getter.Signature().Params().Len() == 0 {
-		a.getter = getter
+		a.Getter = getter
 		return a.pkg.Uses(getter)
 	}
 	return nil

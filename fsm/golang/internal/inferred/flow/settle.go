@@ -95,6 +95,9 @@ func (a *analysis) settleChanges() {
 		case change.From == change.To:
 		case len(targets[change.Site].items) == 1:
 			a.changes.add(change)
+		// Where a test has limited what was saved, each of those states is put back.
+		case change.From != nil && 2*len(targets[change.Site].items) <= len(a.seen.items):
+			a.changes.add(change)
 		default:
 			a.gaps.add(Gap{change.Site, UnknownWrite})
 		}

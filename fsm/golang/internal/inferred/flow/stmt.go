@@ -171,7 +171,7 @@ func (a *analysis) rangeLoop(paths []path, loop *ast.RangeStmt, label string) []
 	}
 	for _, p := range paths {
 		for _, o := range a.eval(p, loop.X) {
-			if o.value.kind != elements {
+			if o.value.kind != elements && o.value.kind != isNil || isMap(a.pkg.TypeOf(loop.X)) {
 				others = append(others, o.path)
 				continue
 			}

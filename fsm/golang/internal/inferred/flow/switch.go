@@ -59,11 +59,29 @@ func (a *analysis) match(paths []path, tag operand, expr ast.Expr) fork {
 	if tag.expr == nil {
 		return a.branch(paths, expr)
 	}
+	if fields, ok := code.PairedFields(tag.expr, expr); ok {
+		return a.matchFields(paths, fields)
+	}
 	var f fork
 	for _, p := range paths {
 		for _, o := range a.eval(p, expr) {
 			f.add(a.compare(o.path, token.EQL, tag, operand{expr, o.value}))
 		}
+	}
+	return f
+}
+
+// matchFields matches a case of switch (key{state, event}).
+func (a *analysis) matchFields(paths []path, fields [][2]ast.Expr) fork {
+	f := fork{yes: paths}
+	for _, field := range fields {
+		var equal fork
+		for _, p := range f.yes {
+			for _, t := range a.evalAll(p, field[:]) {
+				equal.add(a.compare(t.path, token.EQL, operand{field[0], t.at(0)}, operand{field[1], t.at(1)}))
+			}
+		}
+		f = fork{equal.yes, distinct(append(f.no, equal.no...))}
 	}
 	return f
 }

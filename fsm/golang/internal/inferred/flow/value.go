@@ -5,6 +5,8 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
 )
 
 type valueKind uint8
@@ -18,7 +20,8 @@ const (
 	notNil
 	address   // of the cell
 	closure   // a function literal
-	elements  // a slice whose elements are all known
+	function  // a function of the package that computes a state
+	elements  // a slice whose elements, or a map whose keys, are all known
 	unset     // a variable for a state that has not been assigned
 	made      // a new object that has the cell, in state if that is set
 	computed  // the state, changed by arithmetic, to state if that is set
@@ -36,6 +39,7 @@ type value struct {
 	name         *types.Const // how a known value is written at site
 	site, caller token.Pos
 	literal      *ast.FuncLit
+	handler      *code.Func
 	elements     *binding // keyed by index
 }
 
@@ -65,6 +69,11 @@ func (b *binding) lookup(key token.Pos) value {
 		}
 	}
 	return value{}
+}
+
+// hasCopy reports whether a variable holds a copy of the state.
+func (b *binding) hasCopy() bool {
+	return b != nil && (b.value.copied || b.next.hasCopy())
 }
 
 func (a *analysis) cons(key token.Pos, v value, next *binding) *binding {

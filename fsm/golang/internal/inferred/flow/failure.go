@@ -1,0 +1,70 @@
+package flow
+
+import (
+	"go/ast"
+	"go/types"
+	"strings"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+)
+
+// maxErrorHelpers is how many helpers deep the making of an error is looked for.
+const maxErrorHelpers = 2
+
+// makesError reports whether the one result of a call is an error that is never nil.
+// A guard that returns such an error ends its caller's path too.
+func (a *analysis) makesError(call *ast.CallExpr, depth int) bool {
+	name, result := code.CalledName(call), a.pkg.TypeOf(call)
+	isConstructor := code.StartsWithWord(name, "new")
+	if !code.IsError(result) {
+		return isConstructor && hasErrorMethod(result)
+	}
+	if isConstructor || strings.Contains(strings.ToLower(name), "err") && len(call.Args) > 0 {
+		return true
+	}
+	fn := a.pkg.FuncOf(a.pkg.Callee(call))
+	if fn == nil || depth == maxErrorHelpers || len(fn.Body.List) == 0 {
+		return false
+	}
+	fails, ok := a.failing[fn]
+	if !ok {
+		fails = a.alwaysFails(fn, depth+1)
+		a.failing[fn] = fails
+	}
+	return fails
+}
+
+// alwaysFails reports whether each return statement of a function makes an error.
+func (a *analysis) alwaysFails(fn *code.Func, depth int) bool {
+	fails := true
+	ast.Inspect(fn.Body, func(node ast.Node) bool {
+		if statement, ok := node.(*ast.ReturnStmt); ok && fails {
+			fails = len(statement.Results) == 1 && a.isNewError(statement.Results[0], depth)
+		}
+		_, isLiteral := node.(*ast.FuncLit)
+		return fails && !isLiteral
+	})
+	return fails
+}
+
+func (a *analysis) isNewError(expr ast.Expr, depth int) bool {
+	switch expr := a.pkg.Unconvert(expr).(type) {
+	case *ast.CallExpr:
+		return a.makesError(expr, depth)
+	case *ast.CompositeLit:
+		return true
+	case *ast.UnaryExpr:
+		return a.isNewError(expr.X, depth)
+	}
+	v := a.pkg.Var(expr)
+	return v != nil && !v.IsField() && !code.IsLocal(v)
+}
+
+func hasErrorMethod(t types.Type) bool {
+	if code.TypeName(t) == nil {
+		return false
+	}
+	found, _, _ := types.LookupFieldOrMethod(t, false, nil, "Error")
+	_, ok := found.(*types.Func)
+	return ok
+}

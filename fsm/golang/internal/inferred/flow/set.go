@@ -1,0 +1,87 @@
+package flow
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+)
+
+// This file reads fixed sets of states: lists, and the keys of maps.
+
+// globalSet returns the states in a package variable that nothing changes, as if they were written at its use.
+func (a *analysis) globalSet(v *types.Var, use ast.Expr) value {
+	if !a.isSetType(v.Type()) {
+		return value{}
+	}
+	literal, _ := a.pkg.FixedValue(v).(*ast.CompositeLit)
+	if literal == nil {
+		return value{}
+	}
+	members := a.members(literal)
+	for i := range members {
+		members[i].site = use.Pos()
+	}
+	if members == nil {
+		return value{}
+	}
+	return a.slice(members)
+}
+
+func (a *analysis) isSetType(t types.Type) bool {
+	switch t := t.Underlying().(type) {
+	case *types.Slice:
+		return a.Kinds == nil && a.isStateType(t.Elem())
+	case *types.Map:
+		return a.Kinds == nil && a.isStateType(t.Key())
+	}
+	return false
+}
+
+// members returns the named constants that a literal lists, or has as keys. It
+// returns nil if there is anything else, or a key whose boolean is not true.
+func (a *analysis) members(literal *ast.CompositeLit) []value {
+	var members []value
+	for _, element := range literal.Elts {
+		if pair, ok := element.(*ast.KeyValueExpr); ok {
+			given, _ := a.constant(pair.Value)
+			if !isMap(a.pkg.TypeOf(literal)) || code.IsBool(a.pkg.TypeOf(pair.Value)) && given.kind != isTrue {
+				return nil
+			}
+			element = pair.Key
+		}
+		member, _ := a.constant(a.pkg.Unconvert(element))
+		if member.kind != known || member.name == nil {
+			return nil
+		}
+		members = append(members, member)
+	}
+	return members
+}
+
+func isMap(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Map)
+	return ok
+}
+
+// lookUp evaluates whether a map has a key. The value is not known unless the map's keys are.
+func (a *analysis) lookUp(p path, lookup *ast.IndexExpr) []outcome {
+	var outcomes []outcome
+	for _, t := range a.evalAll(p, []ast.Expr{lookup.X, lookup.Index}) {
+		if set, key := t.at(0), t.at(1); set.kind == elements {
+			outcomes = append(outcomes, a.contains(t.path, set, key).outcomes()...)
+			continue
+		}
+		if t.at(1).copied && code.IsBool(firstType(a.pkg.TypeOf(lookup))) {
+			a.gaps.add(Gap{lookup.Pos(), UnknownTest})
+		}
+		outcomes = append(outcomes, outcome{path: t.path})
+	}
+	return outcomes
+}
+
+// isLookup reports whether an expression indexes a map by state.
+func (a *analysis) isLookup(expr *ast.IndexExpr) bool {
+	t := a.pkg.TypeOf(expr.X)
+	return isMap(t) && a.isSetType(t) && !a.isCell(expr)
+}

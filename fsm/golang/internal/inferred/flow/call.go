@@ -150,7 +150,7 @@ func (a *analysis) skip(t tuple, call *ast.CallExpr, callee types.Object) []tupl
 		result.kind = delegated
 	case a.Kinds == nil && len(a.Entries) > 0 && !isStatic && a.isStateType(firstType(resultType)):
 		result.kind = delegated
-	case a.makesError(call, 0):
+	case a.makesError(call, 0) || a.wrapsError(call, t.values):
 		result.kind = notNil
 	}
 	waits := !isBuiltin && (!isStatic || code.IsAbstract(method) || blocking[name] || a.mayWrite[a.pkg.FuncOf(callee)])

@@ -3,6 +3,7 @@ package flow
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
@@ -19,7 +20,8 @@ func (a *analysis) makesError(call *ast.CallExpr, depth int) bool {
 	if !code.IsError(result) {
 		return isConstructor && hasErrorMethod(result)
 	}
-	if isConstructor || strings.Contains(strings.ToLower(name), "err") && len(call.Args) > 0 {
+	isPassedOn := slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return code.IsError(a.pkg.TypeOf(arg)) })
+	if isConstructor || name == "Errorf" || speaksOfErrors(name) && len(call.Args) > 0 && !isPassedOn {
 		return true
 	}
 	fn := a.pkg.FuncOf(a.pkg.Callee(call))
@@ -33,6 +35,15 @@ func (a *analysis) makesError(call *ast.CallExpr, depth int) bool {
 	}
 	return fails
 }
+
+// wrapsError reports whether a call passes on an error that is known not to be nil. Most wrappers leave nil as it is.
+func (a *analysis) wrapsError(call *ast.CallExpr, operands []value) bool {
+	name := code.CalledName(call)
+	return code.IsError(a.pkg.TypeOf(call)) && (speaksOfErrors(name) || code.HasWord(name, "wrap", "wrapf")) &&
+		slices.ContainsFunc(operands, func(v value) bool { return v.kind == notNil })
+}
+
+func speaksOfErrors(name string) bool { return strings.Contains(strings.ToLower(name), "err") }
 
 // alwaysFails reports whether each return statement of a function makes an error.
 func (a *analysis) alwaysFails(fn *code.Func, depth int) bool {

@@ -102,10 +102,46 @@ func (h *holders) fire(in *eval.Interp, call *ast.CallExpr, method *ast.Selector
 	if len(call.Args) > 1 && (method.Sel.Name == "FireCtx" || style == fsm.Looplab && h.isContext(argument)) {
 		argument = call.Args[1]
 	}
-	event := eval.Atom(in.Eval(h.Expression(argument)))
-	if event != nil && made.machine.Events.IsCertain(event) {
-		made.machine.Firings = append(made.machine.Firings, fsm.Firing{Event: made.machine.Events.Name(event), Pos: h.Position(call.Pos())})
+	record := func(at *ast.CallExpr, name ast.Expr) {
+		event := eval.Atom(in.Eval(h.Expression(name)))
+		if event != nil && made.machine.Events.IsCertain(event) {
+			made.machine.Firings = append(made.machine.Firings, fsm.Firing{Event: made.machine.Events.Name(event), Pos: h.Position(at.Pos())})
+		}
 	}
+	record(call, argument)
+	wrapper, position := h.forwarder(call, argument)
+	if wrapper == nil {
+		return
+	}
+	for _, outer := range h.Calls(wrapper) {
+		if position < len(outer.Args) && !h.InTest(outer.Pos()) {
+			record(outer, outer.Args[position])
+		}
+	}
+}
+
+// forwarder returns the function around a call and the position of its parameter, if
+// that parameter is the event and nothing before the call looks at it or changes it.
+func (h *holders) forwarder(call *ast.CallExpr, event ast.Expr) (*types.Func, int) {
+	unit := h.UnitAt(call.Pos())
+	if unit == nil || unit.Func == nil {
+		return nil, 0
+	}
+	wrapper, ok := h.Info.Defs[unit.Func.Name].(*types.Func)
+	if !ok {
+		return nil, 0
+	}
+	parameter := h.Object(event)
+	position := slices.IndexFunc(slices.Collect(wrapper.Signature().Params().Variables()), func(p *types.Var) bool { return p == parameter })
+	if position < 0 {
+		return nil, 0
+	}
+	for cursor := range unit.Cursor.Preorder((*ast.Ident)(nil)) {
+		if ident := cursor.Node().(*ast.Ident); ident.Pos() < call.Pos() && h.Info.Uses[ident] == parameter {
+			return nil, 0
+		}
+	}
+	return wrapper, position
 }
 
 // isContext tells looplab's Event(ctx, name) from the Event(name, args...) of its early versions.

@@ -182,6 +182,22 @@ func (p *Package) indexUses() map[types.Object][]inspector.Cursor {
 	return uses
 }
 
+// Calls returns the direct calls of a function or method, in source order.
+func (p *Package) Calls(function types.Object) (calls []*ast.CallExpr) {
+	for _, use := range p.Uses(function) {
+		if selector, ok := use.Parent().Node().(*ast.SelectorExpr); ok {
+			if selection := p.Info.Selections[selector]; selection != nil && selection.Kind() == types.MethodExpr {
+				continue // its arguments begin with the receiver
+			}
+			use = use.Parent()
+		}
+		if call, ok := use.Parent().Node().(*ast.CallExpr); ok && call.Fun == use.Node() {
+			calls = append(calls, call)
+		}
+	}
+	return calls
+}
+
 // Users returns the units that mention a function or package-level variable, in source order.
 func (p *Package) Users(object types.Object) []*Unit {
 	var users []*Unit

@@ -71,7 +71,55 @@ func (f *finder) declaresEdge(call *ast.CallExpr) bool {
 	if result == types.Typ[types.Bool] || !registers && !makesRow {
 		return false
 	}
-	return kind.isEdge || takesStates(callee.Signature().Params().Variables())
+	return kind.isEdge || takesStates(callee.Signature().Params().Variables()) ||
+		takesSourcesAndHandler(callee.Signature().Params()) || addsToMachine(callee)
+}
+
+// addsToMachine holds for a method like Machine.Add(from S, on E, to S), whatever S is called.
+func addsToMachine(method *types.Func) bool {
+	receiver := method.Signature().Recv()
+	isPlain := len(words.Split(withoutMust(method.Name()))) == 1 || edgeNouns.Ends(method.Name())
+	if receiver == nil || !isPlain || !namesMachine(words.Unqualified(source.TypeKey(receiver.Type()))) {
+		return false
+	}
+	var from, to types.Type
+	for parameter := range method.Signature().Params().Variables() {
+		if fromFields.In(parameter.Name()) {
+			from = parameter.Type()
+		} else if toFields.In(parameter.Name()) {
+			to = parameter.Type()
+		}
+	}
+	return from != nil && to != nil && types.Identical(from, to)
+}
+
+// takesSourcesAndHandler holds for (from []S, to S, handler func(...)), whatever S is called.
+func takesSourcesAndHandler(parameters *types.Tuple) bool {
+	if parameters.Len() != 3 {
+		return false
+	}
+	from, to := parameters.At(0), parameters.At(1)
+	sources, isList := from.Type().(*types.Slice)
+	_, isHandler := parameters.At(2).Type().Underlying().(*types.Signature)
+	_, isPlain := to.Type().(*types.Basic)
+	return isList && isHandler && !isPlain && types.Identical(sources.Elem(), to.Type()) && fromFields.In(from.Name()) && toFields.In(to.Name())
+}
+
+// takesRows reports whether a call is like fsm.Define(idle, busy), with an argument for each state.
+func (f *finder) takesRows(call *ast.CallExpr) bool {
+	name := source.LastName(call.Fun)
+	if len(call.Args) < 2 || !f.callNames[name].isVerb {
+		return false
+	}
+	if selector, ok := call.Fun.(*ast.SelectorExpr); !namesMachine(name) && !(ok && namesMachine(source.LastName(selector.X))) {
+		return false
+	}
+	callee := f.Callee(call)
+	return callee == nil && f.Object(source.Uninstantiated(call.Fun)) == nil || callee != nil && callee.Signature().Variadic()
+}
+
+func namesMachine(name string) bool {
+	return machineWords.Ends(name) || strings.HasSuffix(name, "Machine")
 }
 
 // namesTransition holds for AddTransitionRule and NewTransitionWithGuard, but not for NewTransitionObserver.
@@ -138,6 +186,13 @@ func (f *finder) nominateRow(cursor inspector.Cursor, name string, row *types.St
 // Call implements [eval.Host]: it turns a call that declares an edge into a row.
 func (r *run) Call(in *eval.Interp, call *eval.Call) eval.Value {
 	syntax, ok := call.Node.Syntax().(*ast.CallExpr)
+	if ok && !r.edges[syntax] && r.nominees[syntax] != nil && r.takesRows(syntax) {
+		rows := slices.DeleteFunc(slices.Clone(call.Args), func(arg eval.Value) bool {
+			_, isRow := arg.(*eval.Struct)
+			return !isRow
+		})
+		r.made = append(r.made, madeValue{r.nominees[syntax], in.NewList(call.Span, rows...)})
+	}
 	if !ok || !r.edges[syntax] || r.isInsideEdge() {
 		return nil
 	}
@@ -253,10 +308,15 @@ func handlerTypes(handler *eval.Func) (subject, event string) {
 	if handler.Definition.Receiver != "" && handler.IsBound() {
 		parameters = parameters[1:]
 	}
-	if len(parameters) < 2 || handler.Definition.Variadic {
+	if len(parameters) == 0 || handler.Definition.Variadic {
 		return "", ""
 	}
 	subject, event = parameters[0].TypeName, parameters[len(parameters)-1].TypeName
+	if len(parameters) == 1 {
+		subject = ""
+	} else if strictEventWords.In(subject) && !strictEventWords.In(event) {
+		subject, event = event, subject
+	}
 	if types.Universe.Lookup(event) != nil || argumentWords.Ends(event) {
 		event = ""
 	}

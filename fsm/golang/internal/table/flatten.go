@@ -20,6 +20,9 @@ type grid struct {
 	gaps    []gap // parts that cannot be read
 	work    int
 	nested  []string // the fields that hold further collections
+
+	untyped map[string]*untypedLists // by path
+	records map[string]bool          // the paths at which those are structs
 }
 
 // A column is one position in the nesting.
@@ -27,9 +30,13 @@ type column struct {
 	field  string // empty for a key or an element
 	holder string // the field that holds the set of which it is the keys
 	level  int
+	order  int // among all columns
 	isKey  bool
 	isList bool
 	isFunc bool
+	// The code compares this field with the current state, or stores it as the next.
+	isCompared, isStored bool
+	isMatched            bool // the code picks rows by it
 
 	class  string // its type, or what is known of it
 	enum   string // the name of that type
@@ -60,8 +67,15 @@ const (
 )
 
 func flatten(in *eval.Interp, table eval.Value, indices []string) *grid {
-	g := &grid{in: in, indices: indices, byPath: map[string]*column{}}
-	g.descend(table, "", 0, &line{entry: eval.Span{Pos: table.Where()}})
+	lay := func(records map[string]bool) *grid {
+		g := &grid{in: in, indices: indices, byPath: map[string]*column{}, untyped: map[string]*untypedLists{}, records: records}
+		g.descend(table, "", 0, &line{entry: eval.Span{Pos: table.Where()}})
+		return g
+	}
+	g := lay(nil)
+	if records := g.findRecords(); len(records) > 0 {
+		return lay(records)
+	}
 	return g
 }
 
@@ -76,7 +90,7 @@ func (l *line) cell(c *column) *line {
 func (g *grid) extend(outer *line, path string, template column, values ...eval.Option) *line {
 	c := g.byPath[path]
 	if c == nil {
-		template.values = map[string]bool{}
+		template.values, template.order = map[string]bool{}, len(g.columns)
 		c = &template
 		g.byPath[path], g.columns = c, append(g.columns, c)
 	}
@@ -213,7 +227,12 @@ func (g *grid) tuple(parts *eval.List, path string, template column, outer *line
 
 func (g *grid) elements(list *eval.List, path string, level int, outer *line) {
 	items, _ := g.in.Elements(list)
+	if list.Type.Kind == ir.Missing && level > 0 {
+		g.noteUntyped(path, items)
+	}
 	switch atoms, ok := atomsOf(items); {
+	case g.records[path]:
+		g.fields(g.asRecord(list, items), path, level, outer)
 	case g.indexEnum(level) != "":
 		for i, item := range items {
 			index := g.in.Constant(eval.Span{Pos: item.Where()}, int64(i), g.indexEnum(level))

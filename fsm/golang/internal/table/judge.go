@@ -1,13 +1,10 @@
 package table
 
 import (
-	"go/ast"
-	"go/types"
 	"slices"
 
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/draft"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
-	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/source"
 )
 
 // isMachine tells a table of transitions from a lookup of the same shape. A
@@ -22,22 +19,29 @@ func (f *finder) isMachine(c *candidate) bool {
 		return false
 	}
 	use := f.usage(c.nominee.variable)
-	ofStates, ofEvents := c.isOfStates(), c.hasEvents()
+	ofStates, ofEvents := c.isOfStates() || use.holdsState, c.hasEvents()
 	saysMachine := c.isEdges || use.inTransition || c.isNamedAsMachine(chains, ofStates)
 	isFunction := r.event == nil && len(r.targets) == 1 && r.from.isKey && !to.isKey && !to.isList && to.level == r.from.level+1
 	combines := slices.ContainsFunc(r.others, func(other *column) bool { return other.class == r.from.class && other.name() == "" })
 	switch {
 	case isFunction: // one state for each state
-		return chains && (saysMachine || ofStates && (use.feedsBack || successorWords.In(c.nominee.names[0]+"_"+to.field)))
+		return chains && (saysMachine || ofStates && (use.feedsBack || use.governs || successorWords.In(c.nominee.names[0]+"_"+to.field)))
 	case saysMachine:
 		return chains || ofStates || r.byName && ofEvents
 	case combines, to.isKey && r.event != nil && !r.event.isKey && !strictEventWords.In(r.event.typeName()): // something for each pair of states
 		return false
+	case use.governs && (ofStates || r.event != nil || branches(c.Rows)), use.judgesMove && r.event == nil:
+		return chains || ofStates && r.from.enum != ""
 	case ofStates:
-		isAdjacency := r.event == nil && to.name() == "" && !listsItself(c.Rows)
+		isAdjacency := r.event == nil && to.name() == "" && !listsItself(c.Rows) && !isSymmetric(c.Rows) && !relationWords.In(c.nominee.names[0])
 		return chains && (ofEvents || use.feedsBack || r.byName || len(r.targets) > 1 || to.asTarget() == byOwnName || isAdjacency)
 	}
-	return chains && ofEvents && (use.feedsBack || r.byName && strictEventWords.In(r.event.field+"_"+r.event.typeName()))
+	if !chains || !ofEvents {
+		return false
+	}
+	eventName := r.event.field + "_" + r.event.typeName()
+	isKeyedByBoth := r.from.isKey && r.event.isKey && r.from.enum != ""
+	return use.feedsBack || use.steps && stimulusWords.In(eventName) || (r.byName || isKeyedByBoth) && strictEventWords.In(eventName)
 }
 
 func (c *candidate) isOfStates() bool {
@@ -102,6 +106,27 @@ func listsItself(rows []draft.Row) bool {
 	return len(loops) == len(sources)
 }
 
+// branches reports whether some state has a choice of targets, which a list of replacements has not.
+func branches(rows []draft.Row) bool {
+	targets := map[string]string{}
+	return slices.ContainsFunc(rows, func(row draft.Row) bool {
+		other, ok := targets[valueKey(row.From)]
+		targets[valueKey(row.From)] = valueKey(row.To)
+		return ok && other != valueKey(row.To)
+	})
+}
+
+// isSymmetric reports whether three or more pairs are all listed both ways, as neighbours are.
+func isSymmetric(rows []draft.Row) bool {
+	edges := map[[2]string]bool{}
+	for _, row := range rows {
+		edges[[2]string{valueKey(row.From), valueKey(row.To)}] = true
+	}
+	return len(edges) >= 6 && !slices.ContainsFunc(rows, func(row draft.Row) bool {
+		return !edges[[2]string{valueKey(row.To), valueKey(row.From)}]
+	})
+}
+
 func (c *candidate) hasTestFields() bool {
 	return slices.ContainsFunc(c.grid.columns, func(column *column) bool { return testFields.Starts(column.field) })
 }
@@ -115,45 +140,4 @@ func (c *candidate) recordsChanges() bool {
 		}
 	}
 	return conditional > 0 && 2*conditional >= len(c.lines)
-}
-
-// A usage is what the code that reads a table says about it.
-type usage struct {
-	indices      []string // the enum that indexes each level of arrays
-	feedsBack    bool     // what is looked up is stored where the key came from
-	inTransition bool     // it is indexed in a function like canTransition
-}
-
-func (f *finder) usage(variable *types.Var) usage {
-	known, ok := f.usages[variable]
-	if ok || variable == nil {
-		return known
-	}
-	for _, use := range f.usesOf(variable) {
-		var keys []ast.Expr
-		for level, t := 0, variable.Type(); t != nil; level++ {
-			index, ok := use.Parent().Node().(*ast.IndexExpr)
-			if !ok || index.X != use.Node() {
-				break
-			}
-			if level == len(known.indices) {
-				known.indices = append(known.indices, "")
-			}
-			if _, isMap := t.Underlying().(*types.Map); !isMap && len(f.Constants(source.TypeKey(f.TypeOf(index.Index)))) > 0 {
-				known.indices[level] = source.TypeKey(f.TypeOf(index.Index))
-			}
-			keys, use, t = append(keys, index.Index), use.Parent(), f.TypeOf(index)
-		}
-		if len(keys) == 0 {
-			continue
-		}
-		if unit := f.UnitAt(use.Node().Pos()); unit != nil && machineWords.In(unit.Name) && !f.InTest(use.Node().Pos()) {
-			known.inTransition = true
-		}
-		if assignment, ok := use.Parent().Node().(*ast.AssignStmt); ok && assignment.Rhs[0] == use.Node() {
-			known.feedsBack = known.feedsBack || types.ExprString(assignment.Lhs[0]) == types.ExprString(keys[0])
-		}
-	}
-	f.usages[variable] = known
-	return known
 }

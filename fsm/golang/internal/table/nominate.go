@@ -27,6 +27,8 @@ type shape struct {
 	fits      bool // a collection in which some type of state can appear twice
 	needsKeys bool // only if its indices are states
 	tells     bool // its types or fields are named like a machine's
+	ofEnum    bool // a named type appears twice in it
+	hasEvents bool // a type in it is called an event
 	names     []string
 }
 
@@ -59,6 +61,7 @@ type shapeWalk struct {
 	counts            map[string]int
 	hasState, hasEnum bool
 	fields            int
+	key               string // the type of the outermost key
 }
 
 func (s *shapeWalk) walk(t types.Type, depth int) {
@@ -71,6 +74,9 @@ func (s *shapeWalk) walk(t types.Type, depth int) {
 	}
 	switch inner := source.Pointee(t).Underlying().(type) {
 	case *types.Map:
+		if key := source.Named(inner.Key()); key != nil && depth == 0 {
+			s.key = key.Obj().Name()
+		}
 		s.walk(inner.Key(), depth+1)
 		s.walk(inner.Elem(), depth+1)
 	case *types.Slice:
@@ -80,7 +86,7 @@ func (s *shapeWalk) walk(t types.Type, depth int) {
 			s.walk(inner.Elem(), depth+1) // a pair or triple may be a row
 		}
 	case *types.Struct:
-		if depth > 0 && stateWords.Ends(name) {
+		if _, isPointer := t.(*types.Pointer); depth > 0 && (stateWords.Ends(name) || isPointer && name != "" && name == s.key) {
 			s.count(t, name)
 		}
 		if inner.NumFields() > maxRowFields {
@@ -127,8 +133,9 @@ func hasEnds(row *types.Struct) bool {
 func (s *shapeWalk) count(t types.Type, name string) {
 	s.counts[name]++
 	if s.counts[name] > 1 {
-		s.fits = true
+		s.fits, s.ofEnum = true, s.ofEnum || name != ""
 	}
+	s.hasEvents = s.hasEvents || strictEventWords.Ends(name)
 	if stateWords.In(name) && source.TypeKey(t) != "" {
 		s.hasState, s.tells = true, s.tells || s.counts[name] > 1
 	}
@@ -146,6 +153,8 @@ func (f *finder) nominate() {
 				f.consider(cursor, f.Info.TypeOf(node), node.Args, nil)
 			} else if len(node.Args) > 0 && f.declaresEdge(node) {
 				f.addEdge(cursor)
+			} else if f.takesRows(node) {
+				f.add(cursor, shape{names: []string{source.LastName(node.Fun)}})
 			}
 		}
 		return true
@@ -155,7 +164,7 @@ func (f *finder) nominate() {
 		if !ok || !source.IsValid(variable.Type()) {
 			continue
 		}
-		if s := f.shapeOf(variable.Type()); s.fits && (s.tells || suggestsMachine(name) || f.forces(variable.Pos())) {
+		if s := f.shapeOf(variable.Type()); s.fits && (s.tells || suggestsMachine(name) || f.forces(variable.Pos()) || f.isUsedAsMachine(variable, s)) {
 			if unit := f.UnitAt(variable.Pos()); unit != nil && unit.Spec != nil {
 				f.variables = append(f.variables, &nominee{
 					syntax: unit.Spec, unit: unit, variable: variable, names: []string{name}, types: s.names, isForced: f.forces(variable.Pos()),
@@ -164,6 +173,11 @@ func (f *finder) nominate() {
 		}
 	}
 	slices.SortFunc(f.variables, func(a, b *nominee) int { return int(a.unit.Cursor.Index() - b.unit.Cursor.Index()) })
+}
+
+// isUsedAsMachine finds the tables whose names say nothing.
+func (f *finder) isUsedAsMachine(variable *types.Var, s shape) bool {
+	return s.ofEnum && s.hasEvents || f.usage(variable).showsMachine()
 }
 
 func (f *finder) nominateLiteral(cursor inspector.Cursor, literal *ast.CompositeLit) {
@@ -201,7 +215,9 @@ func (f *finder) consider(cursor inspector.Cursor, t types.Type, written, elemen
 	firstKey := ""
 	if len(elements) > 0 {
 		if pair, ok := elements[0].(*ast.KeyValueExpr); ok {
-			firstKey = source.LastName(pair.Key)
+			if firstKey = source.LastName(pair.Key); s.needsKeys {
+				firstKey += words.Capitalise(words.Unqualified(source.TypeKey(f.TypeOf(pair.Key))))
+			}
 		}
 	}
 	if s.needsKeys && firstKey == "" && !(len(elements) > 1 && f.mentionsMachine(cursor)) {
@@ -214,6 +230,10 @@ func (f *finder) consider(cursor inspector.Cursor, t types.Type, written, elemen
 		f.add(cursor, s)
 	} else if _, isMap := t.Underlying().(*types.Map); (isMap || len(elements) > 1) && f.mentionsMachine(cursor) {
 		f.add(cursor, s)
+	} else if s.ofEnum && (isMap || len(elements) > 1) {
+		if _, variable := f.namesAround(cursor); variable != nil && !source.IsGlobal(variable) && f.isUsedAsMachine(variable, s) {
+			f.add(cursor, s)
+		}
 	}
 }
 

@@ -36,9 +36,9 @@ const (
 // asSource and asTarget score a column's name for a role.
 func (c *column) asSource() int {
 	switch name := c.name(); {
-	case fromFields.In(name):
+	case c.isCompared, fromFields.In(name) && !c.isStored:
 		return byOwnName
-	case toFields.In(name), eventWords.In(name) && !stateWords.In(name), weakToFields.In(name), c.isPrivate():
+	case c.isStored, toFields.In(name), eventWords.In(name) && !stateWords.In(name), weakToFields.In(name), c.isPrivate():
 		return ruledOut
 	case weakFromFields.In(name), c.isKey:
 		return byPlace
@@ -50,9 +50,9 @@ func (c *column) asSource() int {
 
 func (c *column) asTarget() int {
 	switch name := c.name(); {
-	case toFields.In(name) && !fromFields.In(name):
+	case c.isStored, toFields.In(name) && !fromFields.In(name) && !c.isCompared:
 		return byOwnName
-	case fromFields.In(name), eventWords.In(name) && !stateWords.In(name), c.isPrivate():
+	case c.isCompared, fromFields.In(name), eventWords.In(name) && !stateWords.In(name), c.isPrivate():
 		return ruledOut
 	case weakToFields.In(name), name == "" || strings.HasPrefix(name, "#"):
 		return byPlace
@@ -162,7 +162,7 @@ func (r *roles) asEvent(c *column) int {
 	isWord := c.first.Kind == ir.String && !strings.Contains(c.first.Text, " ")
 	isOuter := c.level < r.from.level
 	switch {
-	case c.field == handledEventField:
+	case c.field == handledEventField && len(c.values) > 1: // a type that all handlers take is what they work on
 		return 1
 	case c.isPrivate(), c.enum != "" && c.enum == r.from.enum, guardFields.In(name) && !eventWords.In(c.typeName()) && !nameFields.In(name):
 		return 0
@@ -184,6 +184,8 @@ func (r *roles) asEvent(c *column) int {
 		return 3
 	case (name == "" || strings.HasPrefix(name, "#")) && (c.named == c.count || isWord):
 		return 2
+	case (c.isMatched || r.from.order < c.order && c.order < to.order && c.level == r.from.level && len(name) <= 2) && (c.named == c.count || isWord):
+		return 2 // as in Add(from, e, to)
 	}
 	return 0
 }

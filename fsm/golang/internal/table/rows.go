@@ -29,7 +29,14 @@ type candidate struct {
 
 // read returns the transitions in a collection, or nil if it has none.
 func (f *finder) read(in *eval.Interp, nominee *nominee, table eval.Value) *candidate {
-	g := flatten(in, table, f.usage(nominee.variable).indices)
+	use := f.usage(nominee.variable)
+	g := flatten(in, table, use.indices)
+	for _, col := range g.columns {
+		if col.field != "" {
+			col.isCompared, col.isStored = col.field == use.sourceField, col.field == use.targetField
+			col.isMatched = slices.Contains(use.matchedFields, col.field)
+		}
+	}
 	r := g.assignRoles()
 	if r == nil {
 		return nil
@@ -38,7 +45,7 @@ func (f *finder) read(in *eval.Interp, nominee *nominee, table eval.Value) *cand
 		Draft:   draft.Draft{Style: fsm.Table, Pos: f.Position(nominee.syntax.Pos())},
 		nominee: nominee, grid: g, roles: r, seen: map[[3]*line]bool{},
 	}
-	if r.from.name() == "" && r.targets[0].name() == "" && isBackward(nominee.names[0]) {
+	if r.from.name() == "" && r.targets[0].name() == "" && isBackward(nominee.names[0], use) {
 		r.from, r.targets[0] = r.targets[0], r.from
 	}
 	entryActions := c.entryActions()
@@ -58,7 +65,11 @@ func (f *finder) read(in *eval.Interp, nominee *nominee, table eval.Value) *cand
 	return c
 }
 
-func isBackward(name string) bool {
+// isBackward reports whether a table lists the sources of each target. How it is indexed outweighs its name.
+func isBackward(name string, use usage) bool {
+	if use.bySource > 0 || use.lookups > 0 && use.byTarget == use.lookups {
+		return use.bySource == 0
+	}
 	parts := words.Split(name)
 	if i := slices.IndexFunc(parts, func(word string) bool { return strings.EqualFold(word, "from") }); i > 0 {
 		return nextWords.Has(parts[i-1]) && !toFields.In(strings.Join(parts[i:], "_"))

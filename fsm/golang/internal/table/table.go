@@ -287,20 +287,3 @@ func (c *candidate) rank() int {
 	}
 	return filledVariable
 }
-
-// usesOf returns the expressions that read a variable or field.
-func (f *finder) usesOf(variable *types.Var) []inspector.Cursor {
-	if source.IsGlobal(variable) {
-		return f.Uses(variable)
-	}
-	if f.localUses == nil {
-		f.localUses = map[types.Object][]inspector.Cursor{}
-		for cursor := range f.Inspect.Root().Preorder((*ast.IndexExpr)(nil)) {
-			operand := cursor.Node().(*ast.IndexExpr).X
-			if object, ok := f.Object(operand).(*types.Var); ok {
-				f.localUses[object.Origin()] = append(f.localUses[object.Origin()], cursor.Child(operand))
-			}
-		}
-	}
-	return f.localUses[variable.Origin()]
-}

@@ -11,13 +11,15 @@ var (
 
 	successorWords   = words.NewSet("next successor")
 	strictEventWords = words.NewSet("event trigger")
+	stimulusWords    = words.NewSet("event trigger input signal stimulus")
+	moveWords        = words.NewSet("move go change advance become proceed step")
 
 	fromFields = words.NewSet("from src source current cur curr old prev previous origin")
 	toFields   = words.NewSet("to dst dest destination target next new successor goto allowed transition")
 	// These are sources and targets only in a row that is known to be of a machine.
 	weakFromFields = words.NewSet("state status start begin before initial")
 	weakToFields   = words.NewSet("end after result resulting then final outcome")
-	nameFields     = words.NewSet("name id on op operation symbol message msg via verb by when")
+	nameFields     = words.NewSet("name id index on op operation symbol message msg via verb by when")
 	kindFields     = words.NewSet("type typ kind transition")
 	outcomeFields  = words.NewSet("on success failure fail error err timeout ok done cancel retry rollback")
 
@@ -30,6 +32,8 @@ var (
 		dependency dependencies depend dep equivalent equivalence implies implied include filter priority
 		priorities precedence rank merge combine combined aggregate rollup category categories mapping convert
 		conversion translate translation legacy normalize synonym history log audit`)
+	// relationWords do so too, unless the code uses the table as a machine.
+	relationWords = words.NewSet("need require required requirement neighbor neighbour border upstream downstream")
 	// backwardWords name a table that lists, for each state, those that lead to it.
 	backwardWords = words.NewSet("reverse reversed inverse inverted predecessor previous prev prior source ancestor prerequisite precondition origin")
 	testFields    = words.NewSet("want wanted expect expected should")

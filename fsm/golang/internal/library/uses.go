@@ -12,16 +12,22 @@ import (
 
 // findUses records the events that are fired at each machine, and the calls of SetState.
 func (h *holders) findUses(in *eval.Interp) {
-	for cursor := range h.Inspect.Root().Preorder((*ast.CallExpr)(nil)) {
-		call := cursor.Node().(*ast.CallExpr)
-		method, ok := call.Fun.(*ast.SelectorExpr)
-		if !ok || len(call.Args) == 0 {
+	for cursor := range h.Inspect.Root().Preorder((*ast.SelectorExpr)(nil)) {
+		method := cursor.Node().(*ast.SelectorExpr)
+		call, ok := cursor.Parent().Node().(*ast.CallExpr)
+		if !ok || call.Fun != method {
+			if method.Sel.Name == "SetState" && h.isLibraryMethod(method, "FSM") {
+				h.setState(method, &eval.Unknown{}) // whoever gets the method may set any state
+			}
+			continue
+		}
+		if len(call.Args) == 0 {
 			continue
 		}
 		switch method.Sel.Name {
 		case "SetState":
 			if h.isLibraryMethod(method, "FSM") {
-				h.setState(in, call, method)
+				h.setState(method, in.Eval(h.Expression(call.Args[0])))
 			}
 		case "Event":
 			if h.isLibraryMethod(method, "FSM") {
@@ -63,22 +69,22 @@ func (h *holders) receiverOf(method *ast.SelectorExpr) *holder {
 }
 
 // countsFor reports whether a call bears on a machine: a test may put a machine in any state.
-func (h *holders) countsFor(call *ast.CallExpr, made *instance) bool {
+func (h *holders) countsFor(call ast.Node, made *instance) bool {
 	return !h.InTest(call.Pos()) || inTest(h.Program, made.entry)
 }
 
-func (h *holders) setState(in *eval.Interp, call *ast.CallExpr, method *ast.SelectorExpr) {
+func (h *holders) setState(method *ast.SelectorExpr, value eval.Value) {
 	targets := h.instances // a receiver that is not known may be any of them
 	if held := h.receiverOf(method); held != nil {
 		targets = held.instances
 	}
-	options := eval.Options(in.Eval(h.Expression(call.Args[0])))
+	options := eval.Options(value)
 	for _, made := range targets {
-		if made.Style != fsm.Looplab || !h.countsFor(call, made) {
+		if made.Style != fsm.Looplab || !h.countsFor(method, made) {
 			continue
 		}
 		for _, option := range options {
-			entry := fsm.OutsideEntry{Pos: h.Position(call.Pos())}
+			entry := fsm.OutsideEntry{Pos: h.Position(method.Pos())}
 			if state := eval.Atom(option.Value); state != nil {
 				name, isOwn := made.machine.States.Lookup(state)
 				if !isOwn && len(targets) > 1 && made.machine.States.IsCertain(state) {

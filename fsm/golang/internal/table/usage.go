@@ -44,6 +44,11 @@ func (f *finder) usage(variable *types.Var) usage {
 	if ok || variable == nil {
 		return known
 	}
+	type probeIn struct {
+		unit        *source.Unit
+		text, field string
+	}
+	followed := map[probeIn]bool{}
 	for _, use := range f.usesOf(variable) {
 		keys, end := f.indexChain(use, variable.Type(), &known)
 		unit := f.UnitAt(use.Node().Pos())
@@ -69,7 +74,10 @@ func (f *finder) usage(variable *types.Var) usage {
 			}
 		}
 		for _, p := range probes {
-			f.followProbe(&known, unit, p)
+			if key := (probeIn{unit, types.ExprString(p.value), p.field}); !followed[key] {
+				followed[key] = true
+				f.followProbe(&known, unit, p)
+			}
 		}
 	}
 	f.usages[variable] = known

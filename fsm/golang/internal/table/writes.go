@@ -55,7 +55,9 @@ func (f *finder) findWrites(tables []*candidate, machines []*draft.Machine) {
 			w.machine.Closed = w.machine.Closed && !stored.isTagged
 			w.readWrites(stored)
 		}
-		w.initialBesideTable()
+		if w.initialBesideTable(); w.machine.Closed {
+			w.findExceptions(own)
+		}
 		w.machine.Closed = w.machine.Closed && len(w.machine.OutsideEntries) == 0
 	}
 }
@@ -169,7 +171,7 @@ func (w *writeFinder) readWrites(stored storage) {
 		case write.Target == nil || initialWords.In(stored.variable.Name()):
 			hasStart = true
 			w.start(value, node)
-		case w.readers[unit] && (isUnknown || w.isChecked(write, unit)):
+		case w.readers[unit] && (isUnknown && !w.storesUnchecked(write, unit) || !isUnknown && w.isChecked(write, unit)):
 		default:
 			w.outside(value, node)
 		}

@@ -54,7 +54,7 @@ func (w *writeFinder) findExceptions(own []storage) {
 		entered[entry.State] = true
 	}
 	for _, unit := range w.Units() {
-		if !w.readers[unit] || unit.Func == nil || unit == w.table.nominee.unit || unit.IsInit() || w.InTest(unit.Func.Pos()) {
+		if !w.readers[unit] || unit.Func == nil || w.InTest(unit.Func.Pos()) {
 			continue
 		}
 		for cursor := range unit.Cursor.Preorder((*ast.Ident)(nil)) {

@@ -33,7 +33,8 @@ func (f *finder) isMachine(c *candidate) bool {
 	case use.governs && (ofStates || r.event != nil || branches(c.Rows)), use.judgesMove && r.event == nil:
 		return chains || ofStates && r.from.enum != ""
 	case ofStates:
-		isAdjacency := r.event == nil && to.name() == "" && !listsItself(c.Rows) && !isSymmetric(c.Rows) && !relationWords.In(c.nominee.names[0])
+		isAdjacency := r.event == nil && to.name() == "" && !listsItself(c.Rows) &&
+			(nextWords.In(c.nominee.names[0]) || !isSymmetric(c.Rows) && !relationWords.In(c.nominee.names[0]))
 		return chains && (ofEvents || use.feedsBack || r.byName || len(r.targets) > 1 || to.asTarget() == byOwnName || isAdjacency)
 	}
 	if !chains || !ofEvents {

@@ -9,7 +9,7 @@ import (
 // fillers are the words of an identifier that say nothing about which machine it is.
 var fillers = words.NewSet(`new get make build create init initialize initialise allocate setup set up configure
 	define register default must the valid allowed legal permitted possible next state status fsm sm machine
-	statemachine transition table tbl row grid chart edge move map matrix graph rule event desc config configuration definition def list
+	statemachine transition table tbl row map matrix graph rule event desc config configuration definition def list
 	for from by to of with is can check validate initiate type main out ret result impl instance base m f s p t`)
 
 // Title names a machine by the first candidate that says something: "Task" for

@@ -181,7 +181,11 @@ func (g *grid) entries(table *eval.Map, path string, level int, outer *line) {
 		if index, ok := key.(*eval.Scalar); ok && index.Type == "" && index.Name == "" && table.IsIndexed() && g.indexEnum(level) != "" {
 			key = g.in.Constant(index.Span, index.Int, g.indexEnum(level))
 		}
-		g.descend(value, path+"/", level+1, g.key(key, path+"/key", level, outer))
+		at := g.key(key, path+"/key", level, outer)
+		if _, isNil := value.(eval.Nil); isNil && !table.IsIndexed() && (level > 0 || at.column.field != "") {
+			g.lines = append(g.lines, at) // the keys alone may be a transition, with nothing to run
+		}
+		g.descend(value, path+"/", level+1, at)
 	}
 	if table.Open != nil {
 		g.gaps = append(g.gaps, gap{table.Open, table.Pos})

@@ -23,12 +23,15 @@ func (f *finder) isMachine(c *candidate) bool {
 	saysMachine := c.isEdges || use.inTransition || c.isNamedAsMachine(chains, ofStates)
 	isFunction := r.event == nil && len(r.targets) == 1 && r.from.isKey && !to.isKey && !to.isList && to.level == r.from.level+1
 	combines := slices.ContainsFunc(r.others, func(other *column) bool { return other.class == r.from.class && other.name() == "" })
+	if to.isKey && r.event == nil { // such as the action that leads towards a goal
+		combines = combines || slices.ContainsFunc(r.others, func(other *column) bool { return !other.isKey && other.name() == "" })
+	}
 	switch {
 	case isFunction: // one state for each state
 		return chains && (saysMachine || ofStates && (use.feedsBack || use.governs || successorWords.In(c.nominee.names[0]+"_"+to.field)))
 	case saysMachine:
 		return chains || ofStates || r.byName && ofEvents
-	case combines, to.isKey && r.event != nil && !r.event.isKey && !strictEventWords.In(r.event.typeName()): // something for each pair of states
+	case !r.byName && (combines || r.isByPair() && !strictEventWords.In(r.event.typeName())): // something for each pair of states
 		return false
 	case use.governs && (ofStates || r.event != nil || branches(c.Rows)), use.judgesMove && r.event == nil:
 		return chains || ofStates && r.from.enum != ""

@@ -128,11 +128,32 @@ func (g *grid) assignRoles() *roles {
 		}
 	}
 	r.pickEvent()
+	if r.isByPair() && !eventWords.In(r.event.typeName()+"_"+r.event.name()) && (r.event.isList || g.isAmbiguous(r)) {
+		r.others, r.event = append(r.others, r.event), nil // it says who may make the change, or why
+	}
 	// An outer key that is no event tells several machines apart.
 	if slices.ContainsFunc(r.others, func(c *column) bool { return c.isKey && c.level < r.from.level && !r.byName }) {
 		return nil
 	}
 	return r
+}
+
+// isByPair reports whether the event is looked up by a source and a target.
+func (r *roles) isByPair() bool { return r.targets[0].isKey && r.event != nil && !r.event.isKey }
+
+// isAmbiguous reports whether two lines have the same source and event.
+func (g *grid) isAmbiguous(r *roles) bool {
+	seen := map[[2]string]*line{}
+	return slices.ContainsFunc(g.lines, func(l *line) bool {
+		source, event := l.cell(r.from), l.cell(r.event)
+		if source == nil || event == nil {
+			return false
+		}
+		key := [2]string{cellText(source), cellText(event)}
+		other := seen[key]
+		seen[key] = event
+		return other != nil && other != event
+	})
 }
 
 func sameClass(a, b *column) bool {

@@ -94,10 +94,14 @@ func (f *finder) indexChain(use inspector.Cursor, t types.Type, known *usage) (k
 		if level == len(known.indices) {
 			known.indices = append(known.indices, "")
 		}
-		if _, isMap := t.Underlying().(*types.Map); !isMap && f.isEnum(f.TypeOf(index.Index)) {
-			known.indices[level] = source.TypeKey(f.TypeOf(index.Index))
+		key := index.Index
+		if call, ok := key.(*ast.CallExpr); ok && len(call.Args) == 1 && f.Info.Types[call.Fun].IsType() && !f.isEnum(f.TypeOf(key)) {
+			key = call.Args[0] // int(state)
 		}
-		keys, use, t = append(keys, index.Index), use.Parent(), f.TypeOf(index)
+		if _, isMap := t.Underlying().(*types.Map); !isMap && f.isEnum(f.TypeOf(key)) {
+			known.indices[level] = source.TypeKey(f.TypeOf(key))
+		}
+		keys, use, t = append(keys, key), use.Parent(), f.TypeOf(index)
 	}
 	return keys, use
 }

@@ -42,6 +42,8 @@ func (c *column) asSource() int {
 		return ruledOut
 	case weakFromFields.In(name), c.isKey:
 		return byPlace
+	case c.enum != "" && outcomeFields.In(name):
+		return ruledOut
 	case name == "" || nameFields.In(name) || strings.HasPrefix(name, "#"):
 		return byHint
 	}

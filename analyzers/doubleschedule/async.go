@@ -15,8 +15,10 @@ import (
 
 // checkGuardInGoroutine reports a guard that is set only inside a goroutine that it should guard.
 func (c *checker) checkGuardInGoroutine(fn *syntax.Func) {
-	for at := range fn.Cursor.Preorder((*ast.GoStmt)(nil)) {
-		c.checkLateMark(fn, at, at, nil)
+	for at := range fn.Cursor.Preorder((*ast.GoStmt)(nil), (*ast.CallExpr)(nil)) {
+		if call, isCall := at.Node().(*ast.CallExpr); !isCall || syntax.NameOfCall(call) == "Go" && len(call.Args) == 1 {
+			c.checkLateMark(fn, at, at, nil)
+		}
 	}
 }
 

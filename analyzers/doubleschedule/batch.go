@@ -82,7 +82,13 @@ func (c *checker) batchOf(s *send) (syntax.Path, bool) {
 		if call, ok := list.(*ast.CallExpr); ok && len(call.Args) == 1 && syntax.NameOfCall(call) == "Clone" {
 			list = call.Args[0]
 		}
+		if entry, ok := list.(*ast.IndexExpr); ok && c.isSentWhenFull(s, entry) {
+			list = entry.X
+		}
 		v := syntax.Variable(c.info, list)
+		if path, ok := c.listInRequest(s, v); ok {
+			return path, true
+		}
 		if v == nil || !isCollection(v) || syntax.IsLocal(v) && c.mayBeResetElsewhere(v) {
 			continue
 		}
@@ -91,6 +97,46 @@ func (c *checker) batchOf(s *send) (syntax.Path, bool) {
 		}
 	}
 	return syntax.Path{}, false
+}
+
+// isSentWhenFull reports whether one of several lists is sent once it has reached some length,
+// which shows that the same entry is filled round after round.
+func (c *checker) isSentWhenFull(s *send, entry *ast.IndexExpr) bool {
+	return slices.ContainsFunc(syntax.Guards(s.at), func(guard syntax.Condition) bool {
+		x, op, y, _ := guard.Comparison()
+		list := syntax.Measured(c.info, x)
+		return list != nil && (op == token.GEQ || op == token.GTR) && !syntax.IsZero(c.info, y) && types.ExprString(list) == types.ExprString(entry)
+	})
+}
+
+// listInRequest returns the list that a send's function fills in a local struct that it sends by value.
+func (c *checker) listInRequest(s *send, request *types.Var) (syntax.Path, bool) {
+	if request == nil || request.Kind() != types.LocalVar {
+		return syntax.Path{}, false
+	}
+	if _, isStruct := request.Type().Underlying().(*types.Struct); !isStruct || slices.ContainsFunc(c.index.Uses(request), c.mayTakeAddress) {
+		return syntax.Path{}, false
+	}
+	for _, change := range c.effects.Own(s.fn) {
+		_, isList := change.Var().Type().Underlying().(*types.Slice)
+		if isList && change.Kind == effect.Raise && change.Path.Root == request && len(change.Path.Fields) == 1 && !change.Path.Indexed {
+			return change.Path, true
+		}
+	}
+	return syntax.Path{}, false
+}
+
+// mayTakeAddress reports whether a use of a struct lets other code change it: by & or by a method.
+func (c *checker) mayTakeAddress(use inspector.Cursor) bool {
+	user := use.Parent()
+	if selector, ok := user.Node().(*ast.SelectorExpr); ok {
+		if syntax.Variable(c.info, selector) == nil {
+			return true
+		}
+		user = user.Parent()
+	}
+	_, isAddress := user.Node().(*ast.UnaryExpr)
+	return isAddress
 }
 
 // contents returns an argument, or the values of the request literal that it is.

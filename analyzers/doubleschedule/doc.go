@@ -5,7 +5,8 @@
 // A scheduler must remember what it has sent. The pass reports code that plainly means to, and does not:
 //
 //   - a guard that is tested before scheduling but never set;
-//   - a guard that is set but never tested, in a scan that starts from the beginning each time;
+//   - a guard that is set but never tested, in a scan that starts from the beginning each time
+//     or behind a minimum that stays reached;
 //   - a guard that is set only inside the goroutine that it should guard;
 //   - a cursor that is advanced on a copy, such as a local variable or a value receiver;
 //   - a list named as a queue (pending, backlog, waiting) that is sent but never drained, unless

@@ -67,6 +67,7 @@ func run(pass *analysis.Pass) (any, error) {
 			sends = append(sends, s)
 			c.checkGuardNeverSet(s)
 			c.checkGuardNeverTested(s)
+			c.checkLatchNeverTested(s)
 			c.checkCursor(s)
 			c.checkBatch(s)
 			c.checkQueue(s)

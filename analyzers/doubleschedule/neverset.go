@@ -18,7 +18,7 @@ func (c *checker) checkGuardNeverSet(s *send) {
 	for _, guard := range s.guards() {
 		for _, implied := range c.index.Expand([]syntax.Condition{guard}) {
 			m, ok := c.markTested(implied)
-			if !ok || c.blamed[m.v] || !c.isGuard(s, m) || !c.isNeverSet(s, m) || c.isOtherwiseGuarded(s, m) {
+			if !ok || c.blamed[m.v] || !c.isGuard(s, m) || !c.isNeverSet(s, m) || c.isOtherwiseGuarded(s, m) || c.onlyRoutes(s, m, guard) {
 				continue
 			}
 			notes, how := s.notes(), "never set"
@@ -53,6 +53,13 @@ func (c *checker) isGuard(s *send, m mark) bool {
 	}
 	_, isComparison := m.test.(*ast.BinaryExpr)
 	return busyWords.In(m.v.Name()) || m.key != nil && !isComparison && c.mentionsTask(s, m.key)
+}
+
+// onlyRoutes reports whether a flag chooses between two sends, and so keeps no task back.
+func (c *checker) onlyRoutes(s *send, m mark, guard syntax.Condition) bool {
+	return m.state == nil && !busyWords.In(m.v.Name()) && slices.ContainsFunc(c.calls.Sites(s.fn), func(other inspector.Cursor) bool {
+		return syntax.Contradict([]syntax.Condition{guard}, syntax.Guards(other))
+	})
 }
 
 // unusedSentState returns a constant such as Running that a mark's type has but that is never stored.

@@ -14,7 +14,7 @@ var (
 	batchWords = syntax.NewLexicon("batch buffer buffered buf wave chunk staged")
 	restWords  = syntax.NewLexicon("remaining rest left unstarted")
 	listTypes  = syntax.NewLexicon("list set bitmap deque heap")
-	teardown   = syntax.NewLexicon("close stop shutdown destroy dispose teardown reset abort")
+	teardown   = syntax.NewLexicon("close stop shutdown destroy dispose teardown reset abort cancel withdraw unschedule")
 )
 
 func isCollection(v *types.Var) bool {

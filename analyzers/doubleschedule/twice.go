@@ -160,7 +160,7 @@ func (c *checker) altersTask(d delivery, changes []effect.Change) bool {
 				return slices.Contains(term.Vars, change.Var())
 			}
 			// Fields are matched by name, since a helper reaches them through its own variables.
-			names := strings.FieldsFunc(term.Text, func(r rune) bool { return strings.ContainsRune(".[]()", r) })
+			names := strings.FieldsFunc(term.Text, func(r rune) bool { return strings.ContainsRune(".[](){}:, ", r) })
 			return slices.Contains(names, change.Var().Name()) || strings.HasPrefix(change.Path.String(), term.Text+".")
 		})
 	})

@@ -215,3 +215,49 @@ func (c *checker) isTestedBy(loop inspector.Cursor) bool {
 	counted, ok := loop.Node().(*ast.ForStmt)
 	return ok && (counted.Cond == nil || slices.ContainsFunc(syntax.Condition{Expr: counted.Cond, Holds: true}.Split(), c.isAllFinished))
 }
+
+// onlyTalliesAndLeaves reports whether a failure is merely added to a tally that decides nothing, and
+// then skips the barrier. The author means failures to hold the barrier, which the record defeats.
+func (t *trial) onlyTalliesAndLeaves(r record) bool {
+	gate, _ := t.barrierOf(r)
+	if !t.anySchedules(t.onSuccess) || reaches(t.onFailure, gate.test) || t.anySchedules(t.onFailure) {
+		return false
+	}
+	for step := range t.onFailure {
+		if t.onSuccess[step] {
+			continue
+		}
+		if exit, ok := step.(*ast.ReturnStmt); ok && slices.ContainsFunc(exit.Results, func(result ast.Expr) bool { return !syntax.IsZero(t.info, result) }) {
+			return false
+		}
+		if _, sends := step.(*ast.SendStmt); sends || len(effect.Calls(t.info, step)) > 0 {
+			return false
+		}
+		if slices.ContainsFunc(effect.Changes(t.info, step), func(change effect.Change) bool {
+			return change.Kind != effect.Raise || !outcome.FailureWords.In(change.Var().Name()) || t.steers(change.Var())
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *trial) anySchedules(steps map[ast.Node]bool) bool {
+	for step := range steps {
+		if slices.ContainsFunc(effect.Calls(t.info, step), t.calls.Schedules) {
+			return true
+		}
+	}
+	return false
+}
+
+// steers reports whether the body or its helpers use a variable other than to change it.
+func (t *trial) steers(v *types.Var) bool {
+	reach := t.effects.Reach(t.body.fn)
+	return slices.ContainsFunc(t.index.Uses(v), func(use inspector.Cursor) bool {
+		fn := t.index.Enclosing(use)
+		return slices.Contains(reach, fn) && !slices.ContainsFunc(t.effects.Own(fn), func(change effect.Change) bool {
+			return change.Var() == v && syntax.Contains(change.Node, use.Node())
+		})
+	})
+}

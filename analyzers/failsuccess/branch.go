@@ -116,7 +116,8 @@ func (t *trial) otherSuccess(taken syntax.Condition) (outcome.Outcome, bool) {
 	for _, other := range t.eval.Mentioned(taken.Expr) {
 		isLookup := other.Suffix == "" && other.Root.Name() == "ok" && other.Root.Kind() == types.LocalVar
 		truth := t.eval.Eval(taken.Expr, outcome.Assumption{Term: other.Term, Case: other.Of(outcome.Failure)[0]})
-		isSubject := other.Term == t.subject.Term && t.onFailure[taken.Expr]
+		_, _, value, _ := taken.Comparison() // of a case, the value alone is a step
+		isSubject := other.Term == t.subject.Term && (t.onFailure[taken.Expr] || t.onFailure[value])
 		isPassed := truth == outcome.Unknown || !truth.Allows(taken.Holds) || other.IsError() && t.isTolerance(taken.Expr, other)
 		if isPassed && !isLookup && !isSubject {
 			return other, true

@@ -88,7 +88,7 @@ func (c *checker) recordsOfHelper(fn *syntax.Func, depth int) []record {
 		at, _ := fn.Cursor.FindNode(r.node)
 		_, isReturn := r.node.(*ast.ReturnStmt)
 		_, inLoop := syntax.Loop(at)
-		return isReturn || inLoop || r.value != nil || r.change.Node != nil && c.isPrivate(r.change) ||
+		return isReturn || inLoop || r.isAlone || r.value != nil || r.change.Node != nil && c.isPrivate(r.change) ||
 			slices.ContainsFunc(syntax.Guards(at), func(guard syntax.Condition) bool { return !c.isBookkeeping(guard, r) })
 	})
 	if len(records) > 0 && slices.ContainsFunc(c.eval.Mentioned(fn.Decl.Body), func(o outcome.Outcome) bool {

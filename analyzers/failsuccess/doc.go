@@ -43,6 +43,7 @@
 //
 // The pass knows records and outcomes by English names. It gives up on a path whose conditions
 // depend on the outcome in a way that it cannot work out, such as through a table, an interface or
-// a downloaded module. It skips test files, where a failure is often what is wanted.
+// a downloaded module. Beside a status named for failure, one such as Killed counts as a failure only
+// where it shares a case with a success. It skips test files, where a failure is often what is wanted.
 // Functions of more than 32 KB are skipped.
 package failsuccess

@@ -90,10 +90,11 @@ func (c *checker) check(b *body) {
 	if !slices.ContainsFunc(b.records, func(r record) bool { return r.kind != failed }) {
 		return
 	}
+	c.checkMergedTypes(b)
 	b.graph = flow.New(b.block)
 	reported := map[ast.Node]bool{}
 	for _, s := range c.subjects(b) {
-		for _, failure := range s.Of(outcome.Failure) {
+		for _, failure := range c.failures(b, s) {
 			t := c.newTrial(b, s, failure)
 			for _, r := range b.records[:min(len(b.records), maxRecords)] {
 				if r.kind == failed || reported[r.node] {
@@ -159,9 +160,9 @@ func (c *checker) mayRecord(fn *syntax.Func) bool {
 
 func hasStem(name string) bool {
 	if len(name) < len("fail") {
-		return false
+		return name == "OK"
 	}
-	for _, stem := range [...]string{"ucce", "assed", "fail", "Fail", "etry", "OK", "Ok", "Done", "omplete", "inished"} {
+	for _, stem := range [...]string{"ucce", "assed", "fail", "Fail", "etry", "OK", "Ok", "Done", "omplete", "inished", "elivered"} {
 		if strings.Contains(name, stem) && name != "Done" {
 			return true
 		}

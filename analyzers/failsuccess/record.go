@@ -33,12 +33,15 @@ type record struct {
 	value    ast.Expr // if set, the record is made only where this is true
 	isStatus bool     // a later record replaces it, whereas counts add up
 	isWeak   bool     // its name means success only beside a record of failures
+	isAlone  bool     // it is a weak count with no such record, so it needs a test that has found the failure
 }
 
 const maxHelperDepth = 2
 
 var (
 	weakWords = syntax.NewLexicon("ok oks good passes pass healthy delivered acked wins")
+	// countWords are the weak words that leave little doubt as the name of a count.
+	countWords = syntax.NewLexicon("ok oks delivered")
 	// notRecords mark names such as successThreshold and sinceSuccess.
 	notRecords = syntax.NewLexicon(`since without no not non un until before max min want expected required needed threshold
 		rate ratio if is has get wait check ensure verify assert expect policy message msg url handler handlers hook hooks
@@ -93,7 +96,10 @@ func (c *checker) recordsIn(block *ast.BlockStmt, name string, depth int) []reco
 		}
 	})
 	hasFailure := slices.ContainsFunc(records, func(r record) bool { return r.kind == failed })
-	return slices.DeleteFunc(records, func(r record) bool { return r.kind == succeeded && r.isWeak && !hasFailure })
+	for i, r := range records {
+		records[i].isAlone = r.kind == succeeded && r.isWeak && !hasFailure
+	}
+	return slices.DeleteFunc(records, func(r record) bool { return r.isAlone && (r.isStatus || !countWords.In(r.name)) })
 }
 
 // isSuccessCount reports whether a function is named like countSucceeded or SuccessfulTasks.

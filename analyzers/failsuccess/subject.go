@@ -22,6 +22,7 @@ const (
 	incidental role = iota // some state that the body looks at; it counts only if it selects the record
 	reported               // handed to the body: a parameter, or part of a result that it is given
 	attempted              // returned by a call that the body makes
+	probed                 // the ok of some other call; it counts only if the body records its failure
 )
 
 // A subject is an outcome as one body gets it.
@@ -104,11 +105,13 @@ func (c *checker) subjectAt(o outcome.Outcome, definition syntax.Definition) (su
 		if definition.IsRange() || name == nil {
 			break
 		}
-		if o.Suffix == "" && o.Root.Name() == "ok" && (definition.Result > 0 || !workVerbs.Starts(name.Name)) ||
-			o.IsError() && errorMakers.Starts(name.Name) {
+		isOK := o.Suffix == "" && o.Root.Name() == "ok"
+		if isOK && definition.Result > 0 || o.IsError() && errorMakers.Starts(name.Name) {
 			return subject{}, false
 		}
-		if s.call = value; o.Suffix == "" && !o.IsStatus() || workVerbs.Starts(name.Name) {
+		if s.call = value; isOK && !workVerbs.Starts(name.Name) {
+			s.role = probed
+		} else if o.Suffix == "" && !o.IsStatus() || workVerbs.Starts(name.Name) {
 			s.role = attempted
 		} else {
 			s.role = incidental

@@ -36,7 +36,7 @@ func (t *trial) mayConcern(r record) bool {
 	if contraryWords.In(t.body.fn.Name()) || r.value == nil && outcome.SuccessWords.In(t.body.name) && !t.isTally(r) && reaches(t.onSuccess, r.node) {
 		return false
 	}
-	if s.IsStatus() && r.isStatus && r.value == nil && t.mentionsRoot(r.node) && s.Suffix != "" && s.role != reported {
+	if s.IsStatus() && r.isStatus && r.value == nil && t.mentionsRoot(r.node) && s.Suffix != "" && s.role != reported && !t.isListing(r) {
 		return false // a transition: the outcome is the state that the task is leaving
 	}
 	if r.isStatus && r.value == nil && t.eval.Depends(r.node, s.Term) && s.IsError() {
@@ -47,6 +47,11 @@ func (t *trial) mayConcern(r record) bool {
 		at, _ := t.body.fn.Cursor.FindNode(change.Node)
 		return change.Var() == r.change.Var() && syntax.Body(at) != t.body.block && syntax.Contains(t.body.block, change.Node)
 	})
+}
+
+// isListing reports whether a record adds the task to a set that is kept apart from it.
+func (t *trial) isListing(r record) bool {
+	return r.change.Node == r.node && r.change.Kind == effect.Raise && r.change.Member != nil && r.change.Path.Root != t.subject.Root
 }
 
 // isTally reports whether a record is a local count, as in a function named countSucceeded.
@@ -60,6 +65,12 @@ func (t *trial) mentionsRoot(node ast.Node) bool {
 
 // isFault judges a path on which a failure has left a record standing.
 func (t *trial) isFault(r record, p progress) bool {
+	if t.subject.role == probed {
+		return r.kind == succeeded && r.value == nil && p.counted && !r.isStatus && reaches(t.onSuccess, r.node)
+	}
+	if r.isAlone && (!p.seen || p.early || t.subject.role != reported && !t.isWork() && !t.isOnlyCall()) {
+		return false
+	}
 	if r.kind == finished {
 		return t.isFinishedTooSoon(r, p)
 	}
@@ -150,8 +161,16 @@ func (t *trial) isOnlyCall() bool {
 }
 
 func (t *trial) isWork() bool {
-	return t.subject.call != nil && workVerbs.Starts(syntax.CalledName(t.subject.call).Name)
+	if t.subject.call == nil {
+		return false
+	}
+	name := syntax.CalledName(t.subject.call).Name
+	given := syntax.Variable(t.info, t.subject.call.Fun)
+	return workVerbs.Starts(name) || given != nil && given.Kind() != types.LocalVar && workNouns[strings.ToLower(name)]
 }
+
+// workNouns name a parameter or a field that holds the task itself as a function.
+var workNouns = syntax.NewLexicon("f fn func task job op operation action step")
 
 // isSelected reports whether the tests keep tasks that have not ended from a record.
 func (t *trial) isSelected(r record) bool {
@@ -168,7 +187,7 @@ func (t *trial) isFinishedTooSoon(r record, p progress) bool {
 	if t.isOppositeFailure(r) {
 		return p.seen
 	}
-	return isBarrier && t.subject.role == reported && !p.vouched && !t.isHeeded()
+	return isBarrier && t.subject.role == reported && !p.vouched && (!t.isHeeded() || t.onlyTalliesAndLeaves(r))
 }
 
 func (t *trial) barrierOf(r record) (barrier, bool) {

@@ -11,7 +11,8 @@
 //
 // It leaves alone callbacks that are merely registered, paths that test whether the start has
 // happened or wait for it, a queue that the type itself empties later, and types that start
-// themselves. A goroutine may read a field late if it first waits on a channel of the type's own.
+// themselves. A method such as prepare that the start hook calls is part of the start.
+// A goroutine may read a field late if it first waits on a channel of the type's own.
 //
 // A schedule call is one named Schedule, Launch, Submit, Dispatch or Enqueue, perhaps with more
 // words, on an interface or a type of another package. The settings schedule-calls, init-methods

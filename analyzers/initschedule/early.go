@@ -19,9 +19,9 @@ import (
 
 // checkEarlySends reports the calls of a setup that reach a schedule call before the start.
 func (c *checker) checkEarlySends(s setup, hook *types.Func) {
-	for _, site := range c.calls.Sites(s.fn) {
+	for _, site := range c.sites(s.fn) {
 		call := site.Node().(*ast.CallExpr)
-		if helper := c.index.Called(call); c.reported[call] || helper != nil && c.isSetupOf(helper, s.built) {
+		if helper := c.index.Called(call); c.reported[call] || helper != nil && c.isSetupOf(helper, s.built, hook) {
 			continue
 		}
 		search := &earlySearch{checker: c, setup: s, hook: hook, seen: map[*syntax.Func]bool{s.fn: true}}
@@ -31,7 +31,7 @@ func (c *checker) checkEarlySends(s setup, hook *types.Func) {
 		}
 		chain := schedule.Chain{Calls: steps}
 		for _, step := range steps[:len(steps)-1] {
-			chain.Names = append(chain.Names, syntax.CalledName(step).Name)
+			chain.Names = append(chain.Names, c.runBy(step).Name())
 		}
 		chain.Names = append(chain.Names, c.calls.Chain(steps[len(steps)-1]).Names...)
 		c.pass.Report(analysis.Diagnostic{
@@ -44,9 +44,32 @@ func (c *checker) checkEarlySends(s setup, hook *types.Func) {
 }
 
 // isSetupOf reports whether a helper is itself a setup of the type, and so has its own findings.
-func (c *checker) isSetupOf(helper *syntax.Func, built *types.TypeName) bool {
+func (c *checker) isSetupOf(helper *syntax.Func, built *types.TypeName, hook *types.Func) bool {
 	inner, ok := c.setupOf(helper)
-	return ok && inner.built == built && (helper.Receiver() == nil || helper.Object.Exported())
+	return ok && inner.built == built && (helper.Receiver() == nil || helper.Object.Exported()) && !c.isStep(inner, hook)
+}
+
+// sites returns the calls of a function that schedule, those such as once.Do(m.seed) included.
+func (c *checker) sites(fn *syntax.Func) []inspector.Cursor {
+	if !c.calls.Any() {
+		return nil
+	}
+	sites := slices.Clone(c.calls.Sites(fn))
+	for at := range fn.Cursor.Preorder((*ast.CallExpr)(nil)) {
+		if call := at.Node().(*ast.CallExpr); !c.calls.Schedules(call) && len(c.calls.Sites(c.runBy(call))) > 0 && c.index.Called(call) == nil {
+			sites = append(sites, at)
+		}
+	}
+	return sites
+}
+
+// runBy returns the function of the package that a call runs, itself or as the argument of Do or Go.
+func (c *checker) runBy(call *ast.CallExpr) *syntax.Func {
+	if name := syntax.NameOfCall(call); c.index.Called(call) == nil && len(call.Args) == 1 && (name == "Do" || name == "Go") {
+		method, _ := syntax.Object(c.info, call.Args[0]).(*types.Func)
+		return c.index.Func(method)
+	}
+	return c.index.Called(call)
 }
 
 func (c *checker) noteHook(hook *types.Func) []analysis.RelatedInformation {
@@ -71,7 +94,7 @@ func (e *earlySearch) from(site inspector.Cursor, caller *ast.CallExpr) []*ast.C
 	if !e.index.RunsWithFunc(site) || e.isNotice(call) || e.isGated(site, caller) || e.calls.WaitsForStart(syntax.Callee(e.info, call)) {
 		return nil
 	}
-	helper := e.index.Called(call)
+	helper := e.runBy(call)
 	if e.calls.IsDirect(call) || helper == nil {
 		if e.onlyRegisters(call) || !e.calls.IsDirect(call) && e.calls.IsConstructor(syntax.Callee(e.info, call)) {
 			return nil
@@ -82,7 +105,7 @@ func (e *earlySearch) from(site inspector.Cursor, caller *ast.CallExpr) []*ast.C
 		return nil
 	}
 	e.seen[helper] = true
-	for _, inner := range e.calls.Sites(helper) {
+	for _, inner := range e.sites(helper) {
 		if steps := e.from(inner, call); steps != nil {
 			return append([]*ast.CallExpr{call}, steps...)
 		}
@@ -96,8 +119,10 @@ var noticeWords = syntax.NewLexicon("report track telemetry analytics metric met
 
 // isNotice reports whether a call sends word of something, such as telemetry, and not a task.
 func (c *checker) isNotice(call *ast.CallExpr) bool {
-	names := []string{syntax.CalledName(call).Name}
-	if c.index.Called(call) == nil {
+	var names []string
+	if helper := c.runBy(call); helper != nil {
+		names = []string{helper.Name()}
+	} else {
 		names = c.calls.Chain(call).Names
 		for _, arg := range call.Args {
 			if name := syntax.TypeName(c.info.TypeOf(arg)); name != nil && c.calls.IsDirect(call) {
@@ -194,7 +219,7 @@ func (e *earlySearch) isClearedAtStart(guard syntax.Condition) bool {
 
 // isRuledOut reports whether a guard tests a parameter for which the caller passes the opposite constant.
 func (c *checker) isRuledOut(guard syntax.Condition, caller *ast.CallExpr) bool {
-	if caller == nil {
+	if caller == nil || c.index.Called(caller) == nil {
 		return false
 	}
 	operands := syntax.Operands(c.info, caller)

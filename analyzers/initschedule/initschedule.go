@@ -48,10 +48,10 @@ func run(pass *analysis.Pass) (any, error) {
 		}
 		launches := c.launches(fn, s.object, maxDepth)
 		c.checkLateFields(s, launches)
-		if len(launches) == 0 && len(c.calls.Sites(fn)) == 0 {
+		if len(launches) == 0 && len(c.sites(fn)) == 0 {
 			continue
 		}
-		if hook := c.startHook(s); hook != nil {
+		if hook := c.startHook(s); hook != nil && !c.isStep(s, hook) {
 			c.checkSecondLaunch(s, hook, launches)
 			if !fn.InTest {
 				c.checkEarlySends(s, hook)

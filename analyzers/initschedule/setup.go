@@ -101,6 +101,26 @@ func (c *checker) startHook(s setup) *types.Func {
 	return hook
 }
 
+// isStep reports whether a method named like a setup, such as prepare, is only a step of something
+// else: of the start, or of the type's other methods and constructors, which answer for it.
+func (c *checker) isStep(s setup, hook *types.Func) bool {
+	if !c.calls.IsInit(s.fn.Object) {
+		return false
+	}
+	if start := c.index.Func(hook); start != nil && slices.Contains(c.effects.Reach(start), s.fn) {
+		return true
+	}
+	callers := c.index.Callers(s.fn)
+	return !s.fn.Object.Exported() && len(callers) > 0 && !slices.ContainsFunc(callers, func(call inspector.Cursor) bool {
+		caller := c.index.Enclosing(call)
+		if caller == nil {
+			return true
+		}
+		outer, isSetup := c.setupOf(caller)
+		return syntax.Owner(caller.Object) != s.built && (!isSetup || outer.built != s.built)
+	})
+}
+
 // runLaunches counts the goroutines that a method starts.
 func (c *checker) runLaunches(method *types.Func) int {
 	if fn := c.index.Func(method); fn != nil {

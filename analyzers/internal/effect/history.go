@@ -192,13 +192,23 @@ func (s *Summaries) classify(history *History, use inspector.Cursor, depth int) 
 			s.followAlias(history, alias, isAddress, depth)
 		}
 	case edge.CallExpr_Args:
-		s.classifyArgument(history, user.Node().(*ast.CallExpr), expr, depth)
+		if !s.isFilteredInPlace(user, expr) {
+			s.classifyArgument(history, user.Node().(*ast.CallExpr), expr, depth)
+		}
 	case edge.ReturnStmt_Results:
 		fn := s.index.Enclosing(use)
 		history.Open = history.Open || fn == nil || len(s.index.Callers(fn)) > 0
 	default:
 		history.Open = true
 	}
+}
+
+// isFilteredInPlace recognises list = slices.DeleteFunc(list, ...), whose assignment is the whole change.
+func (s *Summaries) isFilteredInPlace(call inspector.Cursor, list ast.Expr) bool {
+	callee := syntax.Callee(s.index.Info, call.Node().(*ast.CallExpr))
+	assignment, ok := call.Parent().Node().(*ast.AssignStmt)
+	return ok && callee != nil && syntax.PackagePath(callee) == "slices" && (callee.Name() == "Delete" || callee.Name() == "DeleteFunc") &&
+		assignment.Tok == token.ASSIGN && types.ExprString(assignment.Lhs[0]) == types.ExprString(list)
 }
 
 // isSet tells an element that is itself a set of marks from one that is a task.

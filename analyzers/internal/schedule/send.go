@@ -128,7 +128,7 @@ func (c *Calls) slots(fn *syntax.Func, terms []Term) ([]slot, bool) {
 		}
 		root := term.Vars[0]
 		input := slices.Index(fn.Inputs(), root)
-		if len(term.Vars) > 1 || input < 0 || len(c.index.Definitions(root)) > 0 {
+		if len(term.Vars) > 1 || input < 0 || len(c.index.Definitions(root)) > 0 || strings.HasSuffix(term.Text, "}") {
 			return nil, false
 		}
 		slots = append(slots, slot{Input: input, Suffix: strings.TrimPrefix(term.Text, root.Name())})
@@ -163,6 +163,7 @@ func (c *Calls) TermOf(expr ast.Expr) (Term, bool) {
 		if _, isList := syntax.Underlying(info, e).(*types.Slice); isList && len(e.Elts) == 1 {
 			return c.TermOf(e.Elts[0])
 		}
+		return c.termOfRequest(e)
 	case *ast.CallExpr:
 		if name := syntax.CalledName(e); name != nil && len(e.Args) == 0 && identities.Ends(name.Name) {
 			term, ok := c.TermOf(e.Fun)
@@ -171,6 +172,27 @@ func (c *Calls) TermOf(expr ast.Expr) (Term, bool) {
 		}
 	}
 	return Term{}, false
+}
+
+// termOfRequest returns the term for a struct literal whose fields are all plain values.
+func (c *Calls) termOfRequest(literal *ast.CompositeLit) (Term, bool) {
+	if _, isStruct := syntax.Underlying(c.index.Info, literal).(*types.Struct); !isStruct || literal.Type == nil {
+		return Term{}, false
+	}
+	var fields []string
+	var vars []*types.Var
+	for _, value := range literal.Elts {
+		key := ""
+		if pair, ok := value.(*ast.KeyValueExpr); ok {
+			key, value = types.ExprString(pair.Key)+": ", pair.Value
+		}
+		term, ok := c.TermOf(value)
+		if !ok || !syntax.IsBasic(c.index.Info.TypeOf(value), types.IsConstType) {
+			return Term{}, false
+		}
+		fields, vars = append(fields, key+term.Text), append(vars, term.Vars...)
+	}
+	return Term{Text: types.ExprString(literal.Type) + "{" + strings.Join(fields, ", ") + "}", Vars: vars}, true
 }
 
 // A getter such as ID returns the same each time, unless it is named like NextID.

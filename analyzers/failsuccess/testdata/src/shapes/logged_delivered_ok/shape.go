@@ -1,0 +1,19 @@
+package shape
+
+import "log"
+
+type C interface{ Send(string) error }
+type T struct {
+	c         C
+	delivered int
+}
+
+func (t *T) All(ms []string) {
+	for _, m := range ms {
+		if err := t.c.Send(m); err != nil {
+			log.Print(err)
+			continue
+		}
+		t.delivered++
+	}
+}

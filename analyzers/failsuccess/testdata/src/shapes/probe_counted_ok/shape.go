@@ -1,0 +1,15 @@
+package shape
+
+type T struct {
+	passed, failed int
+	probe          func(int) bool
+}
+
+func (t *T) Do(id int) {
+	ok := t.probe(id)
+	if !ok {
+		t.failed++
+		return
+	}
+	t.passed++
+}

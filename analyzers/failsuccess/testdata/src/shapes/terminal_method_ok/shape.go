@@ -1,0 +1,25 @@
+package shape
+
+type St int
+
+const (
+	Pending St = iota
+	Active
+	Succeeded
+	Failed
+)
+
+type Task struct {
+	id int
+	st St
+}
+
+func (t *Task) Done() bool { return t.st >= Succeeded }
+
+type T struct{ succeeded map[int]bool }
+
+func (x *T) Update(t *Task) {
+	if t.st == Succeeded {
+		x.succeeded[t.id] = true
+	}
+}

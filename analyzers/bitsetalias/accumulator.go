@@ -30,7 +30,9 @@ func (c *checker) seededAccumulator(s suspect) *analysis.Diagnostic {
 
 // combinesItsKind reports whether the other operand comes from where the target came from.
 func (s suspect) combinesItsKind() bool {
-	return slices.ContainsFunc(s.Operands, func(o setflow.Origin) bool { return o.Place == s.target.Place }) ||
+	return slices.ContainsFunc(s.Operands, func(o setflow.Origin) bool {
+		return o.Place == s.target.Place || o.Kind == setflow.Getter && o.Via == s.target.Via && o.Path == s.target.Path
+	}) ||
 		!s.Bulk && s.Before != 0 // member by member, in a loop over another of them
 }
 

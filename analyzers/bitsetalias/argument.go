@@ -36,7 +36,7 @@ func (c *checker) changedArgument(s suspect) *analysis.Diagnostic {
 			return nil
 		}
 	case unclear:
-		if s.After&setflow.Returned != 0 || s.Op == settype.Grow || !s.Bulk || s.Family == settype.PlainMap {
+		if s.After&setflow.Returned != 0 || s.Op == settype.Grow || !s.Bulk && (!s.InLoop || s.Conditional) || s.Family == settype.PlainMap {
 			return nil
 		}
 	case actor:

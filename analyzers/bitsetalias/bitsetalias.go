@@ -56,6 +56,7 @@ var rules = []func(*checker, suspect) *analysis.Diagnostic{
 	(*checker).seededAccumulator,
 	(*checker).changedArgument,
 	(*checker).changedByQuery,
+	(*checker).takenForTwo,
 }
 
 func run(pass *analysis.Pass) (any, error) {

@@ -56,6 +56,7 @@ func (c *checker) changedConstant(s suspect) *analysis.Diagnostic {
 	configures := configuringVerbs.Starts(s.fn.Name())
 	switch {
 	case takenForCopy && (s.isConsumed() || !configures || s.Family.IsNumber()):
+	case s.target.Indexed() && s.target.Alias != nil && s.Bulk && s.isConsumed() && c.roleOf(s.fn) >= unclear && !s.isUpkeep():
 	case s.Family == settype.PlainMap || s.target.Path != "" || s.fn.InTest:
 		return nil
 	case constancy == namedConstant && !configures:

@@ -52,6 +52,28 @@ func (c *checker) changedOriginal(s suspect) *analysis.Diagnostic {
 	}
 }
 
+// takenForTwo objects when a set is changed under a second name, and both names are then handed to
+// one call, as in "left.Equal(m.all)".
+func (c *checker) takenForTwo(s suspect) *analysis.Diagnostic {
+	field, isField := s.target.Source.(*ast.SelectorExpr)
+	if !isField || s.target.Alias == nil || len(s.Targets) > 1 || !s.target.Shared() || s.target.Indexed() || s.fn.Replaces(s.target.Place) {
+		return nil
+	}
+	alias, original := s.target.Alias.Name(), types.ExprString(field)
+	for at := range s.fn.Cursor.Preorder((*ast.CallExpr)(nil)) {
+		call := at.Node().(*ast.CallExpr)
+		takes := func(text string) bool {
+			return slices.ContainsFunc(syntax.Operands(c.index.Info, call), func(operand ast.Expr) bool { return types.ExprString(operand) == text })
+		}
+		if call.Pos() > s.At.End() && takes(alias) && takes(original) {
+			finding := c.finding(s, "%s is not a copy of %s, so both change, though they are later taken for two values", alias, original)
+			finding.Related = append(finding.Related, syntax.Note(call, "both are used here"))
+			return finding
+		}
+	}
+	return nil
+}
+
 // changesOnlySign recognises x.Neg(x) and x.Abs(x), which leave a big number's digits alone.
 func (s suspect) changesOnlySign() bool {
 	call, ok := s.At.(*ast.CallExpr)
@@ -68,7 +90,7 @@ var cursorWords = syntax.NewLexicon("cur curr current active selected head tail 
 // reportShares reports one set that is stored in two fields which both change.
 func (c *checker) reportShares(fn *setflow.Func) {
 	for _, share := range fn.Shares {
-		changes, otherChanges := c.changesTo(share.Slot), c.changesTo(share.OtherSlot)
+		changes, otherChanges := c.changesSeenFrom(fn, share.Slot), c.changesSeenFrom(fn, share.OtherSlot)
 		if len(changes) == 0 || len(otherChanges) == 0 || fn.InTest || c.roleOf(fn) == destructive {
 			continue
 		}
@@ -81,7 +103,9 @@ func (c *checker) reportShares(fn *setflow.Func) {
 			Related:        changeNotes(share.Slot, changes),
 			SuggestedFixes: c.cloneOf(share.Value),
 		}
-		if share.OtherSlot != share.Slot {
+		if share.OtherSlot == share.Slot && !strings.HasSuffix(share.Slot, "[]") {
+			finding.Message = fmt.Sprintf("%s is the same value in several structs, so a change to one shows in all", share.Slot)
+		} else if share.OtherSlot != share.Slot {
 			finding.Message = fmt.Sprintf("%s and %s hold the same value and both are changed in place, so a change to one shows in the other", share.OtherSlot, share.Slot)
 			finding.Related = append(changeNotes(share.OtherSlot, otherChanges), finding.Related...)
 		}
@@ -130,6 +154,18 @@ func (c *checker) isCopiedOnWrite(slot string) bool {
 // changesTo returns the changes that the package, tests aside, makes to a field's set.
 func (c *checker) changesTo(slot string) []*setflow.Change {
 	return slices.DeleteFunc(slices.Clone(c.bySlot[slot]), func(change *setflow.Change) bool { return c.funcOf[change].InTest })
+}
+
+// changesSeenFrom is like changesTo, but includes the changes that fn makes to the set that the
+// field had on entry, which an earlier call may have stored.
+func (c *checker) changesSeenFrom(fn *setflow.Func, slot string) []*setflow.Change {
+	if changes := c.changesTo(slot); len(changes) > 0 {
+		return changes
+	}
+	return slices.DeleteFunc(slices.Clone(fn.Changes), func(change *setflow.Change) bool {
+		target, ok := change.Target()
+		return !ok || target.Slot != slot || change.Rebinds
+	})
 }
 
 func changeNotes(slot string, changes []*setflow.Change) []analysis.RelatedInformation {

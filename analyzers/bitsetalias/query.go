@@ -19,13 +19,14 @@ func (c *checker) changedByQuery(s suspect) *analysis.Diagnostic {
 		return nil
 	}
 	switch role := c.roleOf(s.fn); {
-	case s.isWrittenBack():
+	case s.isWrittenBack(), c.isWithinOnce(s.At):
 		return nil
+	case s.fillsOtherField():
 	case role <= actor && s.isInlineQuery(role):
 	case role == mutator:
 		return nil
 	case s.isBorrowed():
-		feeds := !s.Family.IsNumber() && (s.Op == settype.Grow || s.usesArgument() && !s.intersects())
+		feeds := !s.Family.IsNumber() && (s.Op == settype.Grow || s.usesArgument() && !s.intersects() && !s.isSiftedForUse())
 		if role <= unclear && (!s.isWholesale() || s.target.Alias == nil && !s.ResultUsed) || role == actor && feeds {
 			return nil
 		}
@@ -44,7 +45,33 @@ func (c *checker) changedByQuery(s suspect) *analysis.Diagnostic {
 var (
 	predicateWords    = syntax.NewLexicon("is are has have can could would will all any none count len string")
 	hypotheticalWords = syntax.NewLexicon("can could would will allows allowed permits fits preview simulate")
+	supposingWords    = syntax.NewLexicon("without except excluding if")
 )
+
+// isHypothetical reports whether the function asks what would be, as CanFit and QuorumWithout do.
+func (s suspect) isHypothetical() bool {
+	return hypotheticalWords.Starts(s.fn.Name()) || supposingWords.In(s.fn.Name())
+}
+
+// fillsOtherField recognises "o.total = o.net.Add(o.net, o.tax)": a value that is worked out from
+// a struct's fields for another of its fields.
+func (s suspect) fillsOtherField() bool {
+	holder, _, _ := strings.Cut(s.target.Slot, ".")
+	if !s.Bulk || s.target.Indexed() || !s.usesOwnState() || !s.ResultUsed && !s.isRenamed() {
+		return false
+	}
+	return slices.ContainsFunc(s.fn.Stores, func(store setflow.Store) bool {
+		return store.Origin.Place == s.target.Place && store.Value.End() >= s.At.End() &&
+			store.Slot != s.target.Slot && strings.HasPrefix(store.Slot, holder+".")
+	})
+}
+
+// isSiftedForUse recognises "need := peer.Pieces()", from which the receiver takes out what it has
+// in order to hand on the rest.
+func (s suspect) isSiftedForUse() bool {
+	return s.target.Alias != nil && s.target.Source != nil && s.After&setflow.Used != 0 && s.fn.Receiver() != nil && !mentions(s.target.Source, s.fn.Receiver().Name()) &&
+		slices.ContainsFunc(s.Operands, func(o setflow.Origin) bool { return o.Kind == setflow.Input && o.ID == 0 })
+}
 
 // isOwnerAtWork recognises, under a query's name, a function that keeps its own set up to date:
 // checkWave that acts on what it finds, RunningTotal(x) that takes x in, ReadyBatch that drains.
@@ -52,9 +79,10 @@ func (s suspect) isOwnerAtWork(role role) bool {
 	if s.fn.HasEffects && (s.Op == settype.Grow || !predicateWords.Starts(s.fn.Name())) {
 		return true
 	}
-	takesIn := s.Op == settype.Grow && s.usesArgument() && !hypotheticalWords.Starts(s.fn.Name())
+	takesIn := s.Op == settype.Grow && s.usesArgument() && !s.isHypothetical()
+	tellsIfChanged := role == unclear && s.Before == setflow.Measured && s.After == setflow.Measured
 	drains := !s.Bulk && s.Op == settype.Shrink && s.After&setflow.Measured == 0
-	return role != inspector && (takesIn || drains)
+	return role != inspector && (takesIn || drains || tellsIfChanged)
 }
 
 // isWholesale reports whether the change concerns more than a few members named one by one.
@@ -70,7 +98,7 @@ func (s suspect) isBookkeeping() bool {
 		return false
 	}
 	if s.target.Direct() {
-		return !hypotheticalWords.Starts(s.fn.Name())
+		return !s.isHypothetical()
 	}
 	return s.Op == settype.Grow && s.target.Indexed() && !s.InLoop && s.target.Via == nil
 }
@@ -100,7 +128,7 @@ func (s suspect) derivesValue() bool {
 		return (s.Op == settype.Shrink || s.target.Alias != nil) && s.usesOwnState() ||
 			s.ResultUsed && (s.Op == settype.Rewrite || s.Op == settype.Toggle || s.usesOwnState())
 	}
-	return s.target.Alias == nil || s.isRenamed()
+	return s.target.Alias == nil || s.isRenamed() || (s.Op == settype.Shrink || s.Op == settype.Toggle) && s.usesOwnState()
 }
 
 // isInlineQuery recognises, within a command, a product or an intersection that is taken for a
@@ -113,8 +141,11 @@ func (s suspect) isInlineQuery(role role) bool {
 		return false
 	case role == mutator && operatorWords.Starts(s.fn.Name()) && !s.fn.HasEffects && returnsAnswer(s.fn.Object.Signature().Results()):
 		return s.target.Alias != nil && s.usesOwnState() || s.ResultUsed && s.Family.IsNumber() && strings.HasPrefix(s.fn.Name(), "With")
+	case s.isRenamed() && s.Bulk && s.After&setflow.Returned != 0 && makingWords.Starts(s.fn.Name()) && !s.target.Indexed() && !s.fn.HasEffects:
+		return true
 	case s.isRenamed():
-		isDerived = isDerived || role == actor && s.Op == settype.Shrink && s.Bulk && s.usesOwnState()
+		picks := !s.Family.IsNumber() && pickingWords.Starts(s.fn.Name())
+		isDerived = isDerived || (role == actor || picks) && s.Op == settype.Shrink && s.Bulk && s.usesOwnState()
 		isShown := s.After&^setflow.Measured != 0 || showingWords.Starts(s.fn.Name())
 		return isDerived && isShown && (role == actor || !s.target.Indexed())
 	}
@@ -124,6 +155,8 @@ func (s suspect) isInlineQuery(role role) bool {
 var (
 	// operatorWords name a change of the receiver in one library, and a new value in the next.
 	operatorWords = syntax.NewLexicon("union intersect and or xor combine with")
+	makingWords   = syntax.NewLexicon("build make new create")
+	pickingWords  = syntax.NewLexicon("next")
 	showingWords  = syntax.NewLexicon("write report serve")
 )
 

@@ -36,13 +36,13 @@ var (
 		rollback rotate save scale see seed set settle shift shrink slash spend stage steal step store strike strip sub subscribe
 		subtract swap sweep sync take tally tick toggle top topup touch track transfer trim truncate try undo unite unlock unmark
 		unmarshal unregister unset unsubscribe update upsert use visit vote widen with withdraw xor
-		union intersect decode only where rand random generate gen sample shuffle`)
+		union intersect decode only where rand random generate gen sample shuffle recharge refuel reinvest replenish restock`)
 	actorVerbs = syntax.NewLexicon(`on handle serve process run exec execute do start stop launch schedule dispatch submit send
 		emit publish notify broadcast call invoke place route build make new create prepare write read poll wait loop work main
 		test benchmark fuzz example deliver report plan rebalance`)
 	inspectorWords = syntax.NewLexicon(`is are was has have can could should would will must needs contains covers matches equal
 		equals eq less compare cmp allows permits fits exceeds overlaps intersects satisfies includes accepts meets affords
-		verify validate check assert valid format fmt string sprint print fprint describe render dump show display
+		authorize authorise vet inspect verify validate check assert valid format fmt string sprint print fprint describe render dump show display
 		humanize pretty stringify log marshal encode explain summarize summarise`)
 	queryWords = syntax.NewLexicon(`get count num len length size cardinality find lookup look search query match select filter list
 		peek preview estimate calc calculate compute derive measure eval evaluate resolve quote simulate predict project pick choose
@@ -51,7 +51,10 @@ var (
 		fee amount value worth score ratio percent progress status state stats summary left rest headroom capacity backlog
 		to as how which what who first last candidate stale due visible`)
 	// eventWords end the names of callbacks, such as BatchFinished(tasks).
-	eventWords     = syntax.NewLexicon("done finished completed succeeded failed ended exited acked received arrived lost removed added deleted progress")
+	eventWords = syntax.NewLexicon("done finished completed succeeded failed ended exited acked received arrived lost removed added deleted progress")
+	// nounVerbs are nouns when quantityWords follow, as in CreditLeft and LockConflicts.
+	nounVerbs      = syntax.NewLexicon("account block charge credit debit deposit grant load lock refund reserve stage vote")
+	quantityWords  = syntax.NewLexicon("left needed due count conflicts")
 	formatterWords = syntax.NewLexicon("format print fprint describe render dump show display log assert verify validate")
 )
 
@@ -95,7 +98,8 @@ func findRole(fn *setflow.Func) role {
 		return mutator
 	case isShapedAsInspector(fn, words):
 		return inspector
-	case returnsNewReceiver(fn), first == "next" && isAdjective(words[len(words)-1]) && results.Len() > 0:
+	case returnsNewReceiver(fn), nounVerbs[first] && quantityWords[words[len(words)-1]] && returnsAnswer(results) && !fn.HasEffects,
+		first == "next" && isAdjective(words[len(words)-1]) && results.Len() > 0:
 		return query
 	case inspectorWords[first] && (results.Len() > 0 || formatterWords[first]):
 		return inspector

@@ -38,7 +38,7 @@
 //
 // # Not seen
 //
-// A hash is known by its name, its package or its multiplying loop, so other negative numbers are
+// A hash is known by its name, its package or its multiplier, so other negative numbers are
 // not followed; nor are hashes that pass through slices, maps or channels. A result of type int
 // from another module is trusted not to be negative.
 package keybucket

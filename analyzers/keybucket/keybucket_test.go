@@ -10,7 +10,7 @@ import (
 )
 
 func TestFindings(t *testing.T) {
-	analysistest.Run(t, analysistest.TestData(), keybucket.Analyzer, "buckets", "sound", "across", "illtyped")
+	analysistest.Run(t, analysistest.TestData(), keybucket.Analyzer, "buckets", "sound", "across", "shapes", "illtyped")
 }
 
 // ignoreWants lets one source be checked for targets on which it has different findings.

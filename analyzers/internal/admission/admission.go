@@ -37,18 +37,21 @@ type finder struct {
 	byPosition []*syntax.Func
 	gates      int // tried so far in the current function
 	ranks      map[string]capRank
+	passed     map[types.Object]bool // the parameters that are given a cap
 	defined    map[*syntax.Func]map[*types.Var]ast.Expr
 }
 
 // Find returns a package's excesses, in source order. Tests are left out: they exceed caps on purpose.
 func Find(index *syntax.Index, calls *schedule.Calls) []Excess {
-	f := &finder{index: index, info: index.Info, calls: calls, ranks: map[string]capRank{}}
+	f := &finder{index: index, info: index.Info, calls: calls, ranks: map[string]capRank{}, passed: map[types.Object]bool{}}
 	f.defined = map[*syntax.Func]map[*types.Var]ast.Expr{}
-	f.byPosition = slices.SortedFunc(slices.Values(index.Funcs), func(a, b *syntax.Func) int {
-		return cmp.Compare(a.Decl.Pos(), b.Decl.Pos())
-	})
+	inOrder := func(a, b *syntax.Func) int { return cmp.Compare(a.Decl.Pos(), b.Decl.Pos()) }
+	f.byPosition = slices.SortedFunc(slices.Values(index.Funcs), inOrder)
+	nominated := mention.Funcs(index, f.nominates)
+	nominated = slices.Concat(nominated, f.followCaps(nominated), f.usersOfRoom(nominated))
+	slices.SortFunc(nominated, inOrder)
 	var found []Excess
-	for _, fn := range mention.Funcs(index, f.nominates) {
+	for _, fn := range slices.Compact(nominated) {
 		if fn.InTest {
 			continue
 		}
@@ -59,7 +62,7 @@ func Find(index *syntax.Index, calls *schedule.Calls) []Excess {
 			case *ast.BinaryExpr:
 				excess = f.checkComparison(fn, at)
 			case *ast.SliceExpr:
-				excess = f.checkSlice(fn, node)
+				excess = f.checkSlice(fn, node, at.Parent().Node())
 			}
 			if excess.At != nil {
 				found = append(found, excess)
@@ -76,8 +79,24 @@ func (f *finder) nominates(object types.Object) bool {
 	return f.rank(object) != noCap
 }
 
+// usersOfRoom returns the callers of those functions that only work out a number from a cap, as
+// "return m.limit - m.busy" does.
+func (f *finder) usersOfRoom(helpers []*syntax.Func) (users []*syntax.Func) {
+	for _, helper := range helpers {
+		if result := soleResult(helper); result == nil || !syntax.IsBasic(f.info.TypeOf(result), types.IsInteger) {
+			continue
+		}
+		for _, call := range f.index.Callers(helper) {
+			if user := f.index.Enclosing(call); user != nil {
+				users = append(users, user)
+			}
+		}
+	}
+	return users
+}
+
 // checkSlice recognises tasks[start:end+1], where end is start plus the cap.
-func (f *finder) checkSlice(fn *syntax.Func, slice *ast.SliceExpr) Excess {
+func (f *finder) checkSlice(fn *syntax.Func, slice *ast.SliceExpr, user ast.Node) Excess {
 	if slice.High == nil || !f.calls.FuncSchedules(fn.Object) {
 		return Excess{}
 	}
@@ -90,7 +109,11 @@ func (f *finder) checkSlice(fn *syntax.Func, slice *ast.SliceExpr) Excess {
 	if !ok || length.constant != 1 || len(length.terms) != 1 {
 		return Excess{}
 	}
-	if limit := length.terms[0]; limit.sign == 1 && !limit.length && f.rank(limit.object) == workCap && !f.isAdjusted(limit.cell) {
+	needed := workCap
+	if call, ok := user.(*ast.CallExpr); ok && f.calls.Schedules(call) {
+		needed = genericCap
+	}
+	if limit := length.terms[0]; limit.sign == 1 && !limit.length && f.rank(limit.object) >= needed && !f.isAdjusted(limit.cell) {
 		return Excess{At: slice, Cap: limit.expr}
 	}
 	return Excess{}

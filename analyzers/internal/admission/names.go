@@ -1,6 +1,7 @@
 package admission
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 
@@ -23,13 +24,17 @@ var (
 		conns conn connections sessions streams clients goroutines threads procs outstanding unacked slots uploads
 		downloads builds leases pending simultaneous open`)
 	capNouns = syntax.NewLexicon("concurrency parallelism fanout workers slots window burst")
+	// looseCaps, alone, and looseEndings, after any word, may name a cap.
+	looseCaps    = syntax.NewLexicon("parallel threads lanes allowed")
+	looseEndings = syntax.NewLexicon("width budget ceiling allowance")
 	// otherWords name bounds that are inclusive by convention, soft, or no number of items.
 	otherWords = syntax.NewLexicon(`retry retries attempt attempts tries depth level index idx id ids last min minimum threshold
 		soft bytes byte bits time duration age ms seconds sec timeout version priority value offset height errors failures
 		redirects restarts start end num number`)
 	// loadWords name how much work is under way, or has ended.
 	loadWords = syntax.NewLexicon(`running inflight flight active busy outstanding unacked inuse use open working workers batch wave
-		window chunk launched started admitted scheduled dispatched finished completed done acked base concurrent`)
+		window chunk launched started admitted scheduled dispatched finished completed done acked base concurrent
+		held acquired leased`)
 	// tokenWords name a counter that starts at the cap and counts down.
 	tokenWords = syntax.NewLexicon("free slots permits credits available avail")
 )
@@ -47,7 +52,8 @@ func rankOf(name string) capRank {
 		return noCap
 	case has(boundWords) && (has(groupWords) || has(workWords)), capNouns[words[len(words)-1]] && !has(tokenWordsOnly):
 		return workCap
-	case has(boundWords), len(words) == 1 && (groupWords[words[0]] && words[0] != "round" && words[0] != "tick" || words[0] == "width" || words[0] == "budget"):
+	case has(boundWords), len(words) == 1 && (groupWords[words[0]] && words[0] != "round" && words[0] != "tick" || looseCaps[words[0]]),
+		looseEndings[words[len(words)-1]] && !has(tokenWordsOnly):
 		return genericCap
 	}
 	return noCap
@@ -73,8 +79,40 @@ func (f *finder) rank(object types.Object) capRank {
 		rank = rankOf(object.Name())
 		f.ranks[object.Name()] = rank
 	}
+	if rank == noCap && f.passed[object] {
+		return workCap
+	}
 	return rank
 }
+
+// followCaps takes the parameters to which some functions pass a cap for caps, whatever their
+// names, and returns the functions that have them.
+func (f *finder) followCaps(callers []*syntax.Func) (callees []*syntax.Func) {
+	for _, caller := range callers {
+		if caller.InTest {
+			continue
+		}
+		for at := range caller.Cursor.Preorder((*ast.CallExpr)(nil)) {
+			call := at.Node().(*ast.CallExpr)
+			callee := f.index.Called(call)
+			if callee == nil || len(f.index.Callers(callee)) != 1 {
+				continue
+			}
+			inputs := callee.Inputs()
+			for i, operand := range syntax.Operands(f.info, call) {
+				given := syntax.Object(f.info, operand)
+				if given != nil && i < len(inputs) && amountNames[inputs[i].Name()] && boundWords.In(given.Name()) &&
+					f.rank(given) == workCap && !f.isAdjusted(cell{object: given}) {
+					f.passed[inputs[i]], callees = true, append(callees, callee)
+				}
+			}
+		}
+	}
+	return callees
+}
+
+// amountNames name a parameter that says how many.
+var amountNames = syntax.NewLexicon("n k count want amount")
 
 // isCount reports whether t is an integer, atomic or not, and no duration.
 func isCount(t types.Type) bool {

@@ -14,6 +14,8 @@ import (
 var (
 	countWords = syntax.NewLexicon("count taken picked sent added")
 	retryWords = syntax.NewLexicon("retry retries attempt attempts try tries failures errors depth level")
+	// gateVerbs name a function whose whole job is to let one more in.
+	gateVerbs = syntax.NewLexicon("acquire admit allow")
 )
 
 // isAboutWork reports whether the names, or a schedule call, show this to be a gate for work.
@@ -33,7 +35,10 @@ func (m *model) isAboutWork() bool {
 		return false // one more is asked for, as to learn whether there are more
 	}
 	if m.isLoopIndex() {
-		return m.indexCountsWork(schedules)
+		return (schedules || !m.passed[m.limit.object]) && m.indexCountsWork(schedules)
+	}
+	if m.persistent && gateVerbs.In(m.fn.Name()) {
+		return true
 	}
 	return m.certainty == workCap || schedules || loadWords.In(m.counter.object.Name())
 }

@@ -206,6 +206,9 @@ func (s *simulation) branch(stmt *ast.BranchStmt, in states) {
 
 func (s *simulation) returnStmt(stmt *ast.ReturnStmt, in states) {
 	yes, no := in, in
+	if batch, ok := s.counter.object.(*types.Var); ok && batch.Kind() == types.ResultVar && s.counter.length && len(stmt.Results) == 0 {
+		s.observe(in)
+	}
 	for _, result := range stmt.Results {
 		s.noteUse(result, in)
 		if len(stmt.Results) == 1 {

@@ -171,10 +171,14 @@ func (r *reader) binary(expr *ast.BinaryExpr, t types.Type) span {
 	y := r.eval(expr.Y)
 	if mirrored[expr.Op] != token.ILLEGAL {
 		if (expr.Op == token.EQL || expr.Op == token.NEQ) && !x.isConstant() && !y.isConstant() && !(x.hash && y.hash) {
+			x.isBucket, y.isBucket = x.isBucket || namesOwner(expr.Y), y.isBucket || namesOwner(expr.X)
 			r.use(x, expr, false) // as in "hash%n == shard"
 			r.use(y, expr, false)
 		}
 		return ordinary
+	}
+	if !x.hash && !y.hash && expr.Op == token.MUL && (r.scrambles(x, t) || r.scrambles(y, t)) {
+		return r.anyHash(t, types.ExprString(expr), expr.Pos())
 	}
 	if !x.hash && !y.hash && !r.mixes(expr) {
 		return ordinary
@@ -193,6 +197,13 @@ func (r *reader) binary(expr *ast.BinaryExpr, t types.Type) span {
 		return ordinary // as in "(h%n + n) % n"
 	}
 	return r.fit(combine(x, expr.Op, y), t, expr, types.ExprString(expr)+" overflows")
+}
+
+// scrambles recognises the factor of a multiplicative hash: odd, and so large that nearly every
+// product overflows.
+func (r *reader) scrambles(factor span, t types.Type) bool {
+	width, _ := r.widthOf(t, factor)
+	return width >= 32 && factor.isConstant() && isMultiplier(factor.lo) && factor.lo.BitLen() >= width-1
 }
 
 // spreadsSign recognises h>>31, the start of an absolute value without a branch.

@@ -1,6 +1,7 @@
 package hashrange
 
 import (
+	"go/ast"
 	"go/types"
 	"path"
 	"slices"
@@ -23,7 +24,15 @@ var (
 	bucketWords = syntax.NewLexicon(`bucket buckets partition partitions partitioner part parts shard shards slot slots index idx stripe
 		stripes lane lanes segment segments worker workers queue queues node nodes replica replicas server servers backend
 		backends owner route pick factor reducer reducers bin bins cell ring pos position`)
+	selfWords = syntax.NewLexicon("id self me my rank ordinal")
 )
+
+// namesOwner reports whether an expression is the number of one bucket, as in "hash%n == w.id".
+func namesOwner(expr ast.Expr) bool {
+	text := types.ExprString(expr)
+	name := text[strings.LastIndexByte(text, '.')+1:]
+	return bucketWords.In(name) || selfWords.In(name)
+}
 
 // namesHash reports whether an identifier is that of a hash or a hash function.
 func namesHash(name string) bool {

@@ -81,6 +81,9 @@ func (w *walker) appendTo(s *site, family settype.Family) value {
 		w.store(list.without(Origin.Shared), element, "", s.exprs[i+1], v)
 		for _, shared := range list {
 			w.publish(v, Origin{Place: shared.child(element)})
+			if shared.Shared() && shared.Slot != "" && w.familyOf(s.exprs[i+1]) != settype.None {
+				w.recordStore(shared.child(element), shared.Slot+element, s.exprs[i+1], w.settled(v))
+			}
 		}
 	}
 	return list
@@ -118,4 +121,29 @@ func (w *walker) standard(s *site) ([]value, bool) {
 		return nil, false
 	}
 	return s.values[:1], true
+}
+
+// synchronised follows a value into an atomic.Pointer, an atomic.Value or a sync.Map. It returns
+// what a Load gives.
+func (w *walker) synchronised(s *site) (value, bool) {
+	path := syntax.PackagePath(s.callee)
+	if path != "sync" && path != "sync/atomic" || s.firstArg == 0 {
+		return nil, false
+	}
+	switch s.callee.Name() {
+	case "Load", "Store", "Swap", "CompareAndSwap", "Delete":
+	default:
+		return nil, false
+	}
+	held := s.operand(0).without(func(o Origin) bool { return !o.Shared() })
+	if path == "sync" {
+		held = w.load(held, element, "", s.call)
+	}
+	if s.callee.Name() == "Load" {
+		return held, len(held) > 0 && w.tracks(s.callee.Signature().Results().At(0).Type())
+	}
+	for _, origin := range held {
+		w.replace(origin.Place)
+	}
+	return nil, false
 }

@@ -45,6 +45,10 @@ func (w *walker) call(call *ast.CallExpr) []value {
 	s := w.evalOperands(call)
 	s.discarded = discarded
 	if s.callee != nil {
+		w.noteGuardUse(s)
+		if loaded, ok := w.synchronised(s); ok {
+			return []value{loaded}
+		}
 		if behaviour, ok := w.Types.Behaviour(s.callee); ok {
 			return w.applyBehaviour(s, behaviour)
 		}

@@ -1,6 +1,7 @@
 package setflow
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 )
@@ -27,7 +28,7 @@ func (w *walker) read(v value, how Reads) {
 				case target.CopiedAt != nil && origin.CopiedAt == nil:
 					change.After |= Original
 				case target.CopiedAt == nil && origin.CopiedAt != nil && origin.CopiedAt.Pos() < change.At.Pos():
-					if change.At.Pos() < w.position {
+					if change.At.Pos() < w.position || w.precedesLoop(origin.CopiedAt.Pos()) {
 						change.StaleCopy = &origin
 					}
 				default:
@@ -55,6 +56,28 @@ func (w *walker) noteTest(v value) {
 	for _, origin := range v {
 		if origin.Slot != "" && !slices.Contains(w.fn.Tested, origin.Slot) {
 			w.fn.Tested = append(w.fn.Tested, origin.Slot)
+		}
+	}
+}
+
+// precedesLoop reports whether a position lies before the loop that is being walked, if any.
+func (w *walker) precedesLoop(at token.Pos) bool {
+	return len(w.loops) > 0 && at < w.loops[len(w.loops)-1].Pos()
+}
+
+// noteGuardUse notes the sets that a call asks about members by other means than a plain test:
+// by adding one if it is absent, by finding an absent one, or by sifting a set of candidates.
+func (w *walker) noteGuardUse(s *site) {
+	switch s.callee.Name() {
+	case "CheckedAdd", "NextClear":
+		if !s.discarded {
+			w.noteTest(s.operand(0))
+		}
+	case "Difference":
+		w.noteTest(s.operand(1))
+	case "AndNot", "InPlaceDifference":
+		if s.firstArg == 0 || !s.operand(0).shared() {
+			w.noteTest(s.operand(1))
 		}
 	}
 }

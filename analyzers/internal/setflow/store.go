@@ -2,9 +2,11 @@ package setflow
 
 import (
 	"go/ast"
+	"go/token"
 	"slices"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/settype"
+	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
 )
 
 // store puts v, the value of rhs, into a field or among the elements of a holder.
@@ -90,8 +92,7 @@ func (w *walker) recordStore(place Place, slot string, rhs ast.Expr, v value) {
 func (w *walker) shareOf(place Place, set Origin) (Share, bool) {
 	holder, isField := place.holder()
 	if !isField {
-		madeBeforeLoop := len(w.loops) > 0 && set.ID < int(w.loops[len(w.loops)-1].Pos())
-		return Share{}, set.Kind == Fresh && set.Path == "" && madeBeforeLoop && w.branches == 0
+		return Share{}, w.isStoredEachRound(set)
 	}
 	if other, ok := set.holder(); ok && other == holder && set.Place != place {
 		_, replaced := w.now.heap[set.Place]
@@ -103,7 +104,16 @@ func (w *walker) shareOf(place Place, set Origin) (Share, bool) {
 			return Share{OtherSlot: held[0].Slot, Copied: set.Slot == held[0].Slot, other: sibling}, set.Place != Place{}
 		}
 	}
-	return Share{}, false
+	// Structs often share a set on purpose, but not one that is named for being empty.
+	isBlank := set.Alias != nil && blankWords.In(set.Alias.Name())
+	return Share{}, isBlank && w.isStoredEachRound(set) && (holder.Indexed() || holder.Kind == Fresh && !w.precedesLoop(token.Pos(holder.ID)))
+}
+
+var blankWords = syntax.NewLexicon("empty blank zero none")
+
+// isStoredEachRound reports whether a set was made before the loop that now stores it.
+func (w *walker) isStoredEachRound(set Origin) bool {
+	return set.Kind == Fresh && set.Path == "" && w.precedesLoop(token.Pos(set.ID)) && w.branches == 0
 }
 
 // dropMoves forgets the shares whose other field is assigned afterwards: that set was moved.

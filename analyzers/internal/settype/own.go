@@ -127,7 +127,7 @@ func TestsMembership(method *types.Func) bool {
 		return false
 	}
 	switch strings.ToLower(name) {
-	case "nextclear", "get", "isset", "ismember", "bit":
+	case "get", "isset", "ismember", "bit":
 	default:
 		if !membershipVerbs.Starts(name) {
 			return false

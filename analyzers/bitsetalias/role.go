@@ -8,6 +8,7 @@ import (
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/setflow"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // A role is what a function's name, comment and results lead its callers to expect.
@@ -85,33 +86,33 @@ func findRole(fn *setflow.Func) role {
 		saysDestructive.MatchString(denial.ReplaceAllString(comment, "")) {
 		return destructive
 	}
-	words := syntax.Words(name)
-	if len(words) > 1 && words[0] == "must" {
-		words = words[1:]
+	parts := words.Lower(name)
+	if len(parts) > 1 && parts[0] == "must" {
+		parts = parts[1:]
 	}
-	if len(words) == 0 {
+	if len(parts) == 0 {
 		return actor
 	}
 	results := fn.Object.Signature().Results()
-	switch first := words[0]; {
-	case joinsMutator(words), commentNamesChange(name, comment):
+	switch first := parts[0]; {
+	case joinsMutator(parts), commentNamesChange(name, comment):
 		return mutator
-	case isShapedAsInspector(fn, words):
+	case isShapedAsInspector(fn, parts):
 		return inspector
-	case returnsNewReceiver(fn), nounVerbs[first] && quantityWords[words[len(words)-1]] && returnsAnswer(results) && !fn.HasEffects,
-		first == "next" && isAdjective(words[len(words)-1]) && results.Len() > 0:
+	case returnsNewReceiver(fn), nounVerbs[first] && quantityWords[parts[len(parts)-1]] && returnsAnswer(results) && !fn.HasEffects,
+		first == "next" && isAdjective(parts[len(parts)-1]) && results.Len() > 0:
 		return query
 	case inspectorWords[first] && (results.Len() > 0 || formatterWords[first]):
 		return inspector
-	case mutatorVerbs[first] && !endsInMeasure(words, results):
+	case mutatorVerbs[first] && !endsInMeasure(parts, results):
 		return mutator
-	case !returnsAnswer(results), actorVerbs[first] && !endsInMeasure(words, results):
+	case !returnsAnswer(results), actorVerbs[first] && !endsInMeasure(parts, results):
 		return actor
 	case results.Len() == 1 && syntax.IsBasic(results.At(0).Type(), types.IsString):
 		return inspector
-	case eventWords[words[len(words)-1]] && fn.Object.Signature().Params().Len() > 0 && (len(words) == 1 || !queryWords[first]):
+	case eventWords[parts[len(parts)-1]] && fn.Object.Signature().Params().Len() > 0 && (len(parts) == 1 || !queryWords[first]):
 		return mutator
-	case queryWords[first], isAdjective(first), isAdjective(words[len(words)-1]), endsInMeasure(words, results):
+	case queryWords[first], isAdjective(first), isAdjective(parts[len(parts)-1]), endsInMeasure(parts, results):
 		return query
 	case fn.HasEffects:
 		return actor
@@ -120,16 +121,16 @@ func findRole(fn *setflow.Func) role {
 }
 
 // isShapedAsInspector recognises Empty() bool and AppendText([]byte) []byte, whose names start with verbs.
-func isShapedAsInspector(fn *setflow.Func, words []string) bool {
+func isShapedAsInspector(fn *setflow.Func, parts []string) bool {
 	signature := fn.Object.Signature()
 	if signature.Results().Len() == 0 {
 		return false
 	}
 	result := signature.Results().At(0).Type()
-	if words[0] == "append" {
+	if parts[0] == "append" {
 		return types.TypeString(result, nil) == "[]byte"
 	}
-	return len(words) == 1 && (words[0] == "empty" || words[0] == "complete") && signature.Params().Len() == 0 && syntax.IsBasic(result, types.IsBoolean)
+	return len(parts) == 1 && (parts[0] == "empty" || parts[0] == "complete") && signature.Params().Len() == 0 && syntax.IsBasic(result, types.IsBoolean)
 }
 
 // returnsNewReceiver recognises the arithmetic of a value type, as in func (Money) Add(Money) Money.
@@ -143,18 +144,18 @@ func returnsNewReceiver(fn *setflow.Func) bool {
 }
 
 // joinsMutator recognises names such as CheckAndSet and getOrCreate.
-func joinsMutator(words []string) bool {
-	joint := slices.IndexFunc(words, func(word string) bool { return word == "and" || word == "or" || word == "then" })
-	return joint > 0 && joint+1 < len(words) && (mutatorVerbs[words[joint+1]] || words[joint+1] == "create")
+func joinsMutator(parts []string) bool {
+	joint := slices.IndexFunc(parts, func(word string) bool { return word == "and" || word == "or" || word == "then" })
+	return joint > 0 && joint+1 < len(parts) && (mutatorVerbs[parts[joint+1]] || parts[joint+1] == "create")
 }
 
 // commentNamesChange recognises "Name removes ..." and "Name returns ... and removes it".
 func commentNamesChange(name, comment string) bool {
 	sentence, _, _ := strings.Cut(comment, ". ")
-	words := strings.Fields(sentence)
-	for i := 1; i < len(words); i++ {
-		if i == 1 && words[0] == name || words[i-1] == "and" || words[i-1] == "then" || words[i-1] == "also" {
-			if verb, ok := strings.CutSuffix(words[i], "s"); ok && mutatorVerbs[verb] && !computingVerbs[verb] {
+	parts := strings.Fields(sentence)
+	for i := 1; i < len(parts); i++ {
+		if i == 1 && parts[0] == name || parts[i-1] == "and" || parts[i-1] == "then" || parts[i-1] == "also" {
+			if verb, ok := strings.CutSuffix(parts[i], "s"); ok && mutatorVerbs[verb] && !computingVerbs[verb] {
 				return true
 			}
 		}
@@ -168,12 +169,12 @@ var computingVerbs = syntax.NewLexicon("combine divide intersect union limit mas
 var measures = syntax.NewLexicon("count size len cardinality complete completed finished done ready idle")
 
 // endsInMeasure recognises names such as UnionSize and RetryCount, whose first word is no verb.
-func endsInMeasure(words []string, results *types.Tuple) bool {
-	last := words[len(words)-1]
-	if len(words) == 1 || !returnsAnswer(results) || !measures[last] {
+func endsInMeasure(parts []string, results *types.Tuple) bool {
+	last := parts[len(parts)-1]
+	if len(parts) == 1 || !returnsAnswer(results) || !measures[last] {
 		return false
 	}
-	return !mutatorVerbs[words[0]] && words[0] != "on" && words[0] != "handle" || computingVerbs[words[0]] && words[0] != "set" &&
+	return !mutatorVerbs[parts[0]] && parts[0] != "on" && parts[0] != "handle" || computingVerbs[parts[0]] && parts[0] != "set" &&
 		syntax.IsBasic(results.At(0).Type(), types.IsInteger)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 var (
@@ -51,7 +52,7 @@ func (c *checker) runsAgain(at inspector.Cursor) bool {
 }
 
 func (c *checker) isCalledAgain(fn *syntax.Func) bool {
-	isSingle := len(syntax.Words(fn.Name())) == 1
+	isSingle := len(words.Lower(fn.Name())) == 1
 	if c.isSetup(fn) || c.calls.IsStart(fn.Object) || isSingle && onceVerbs.Starts(fn.Name()) {
 		return false
 	}

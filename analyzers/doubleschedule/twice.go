@@ -16,6 +16,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/flow"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/schedule"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // A delivery is a node that is sure to send a known task, or to add it to a batch that is sent.
@@ -90,7 +91,7 @@ var manners = syntax.NewLexicon(`task tasks job jobs all batch many one now urge
 
 func isSameDelivery(a, b schedule.Send) bool {
 	essence := func(method string) []string {
-		return slices.DeleteFunc(syntax.Words(method), func(word string) bool { return manners[word] })
+		return slices.DeleteFunc(words.Lower(method), func(word string) bool { return manners[word] })
 	}
 	return a.To.Same(b.To) && slices.EqualFunc(a.Tasks, b.Tasks, schedule.Term.Same) && slices.ContainsFunc(a.Tasks, isVariable) &&
 		slices.Equal(essence(a.Method), essence(b.Method))

@@ -10,6 +10,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/outcome"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 func (c *checker) recordsOfCall(call *ast.CallExpr, depth int) []record {
@@ -32,7 +33,7 @@ func (c *checker) recordsOfCall(call *ast.CallExpr, depth int) []record {
 		return []record{{node: call, kind: kind, name: name.Name, isStatus: isStatus}}
 	}
 	kind, isWeak := kindOfName(name.Name)
-	isBare := len(syntax.Words(name.Name)) == 1 && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return c.info.Types[arg].Value != nil })
+	isBare := len(words.Lower(name.Name)) == 1 && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return c.info.Types[arg].Value != nil })
 	isRecording := markVerbs.Starts(name.Name) || kind != finished && (recordVerbs.Starts(name.Name) || isBare)
 	if kind == none || isWeak || !isRecording || !c.returnsNothing(call) {
 		return nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/outcome"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // crashWords end the names of statuses that are failures too. Cancelling is left out, since it is often tolerated.
@@ -43,8 +44,8 @@ func (c *checker) failures(b *body, s subject) []outcome.Case {
 var excuses = syntax.NewLexicon("no not non with ignored tolerated expected allowed")
 
 func isCrash(name string) bool {
-	words := syntax.Words(name)
-	isTimedOut := len(words) > 1 && words[len(words)-2] == "timed"
+	parts := words.Lower(name)
+	isTimedOut := len(parts) > 1 && parts[len(parts)-2] == "timed"
 	return (crashWords.Ends(name) || isTimedOut) && !excuses.In(name) && !outcome.SuccessWords.In(name)
 }
 

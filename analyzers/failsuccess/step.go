@@ -9,6 +9,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/outcome"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // overwrites reports whether a step gives the outcome a new value, other than by wrapping it.
@@ -96,7 +97,7 @@ func (t *trial) countsFailure(r record, step ast.Node) bool {
 
 // qualifiers returns the words of a record's name, without those that say how the task ended.
 func qualifiers(name string) []string {
-	return slices.DeleteFunc(syntax.Words(name), func(word string) bool {
+	return slices.DeleteFunc(words.Lower(name), func(word string) bool {
 		kind, _ := kindOfName(word)
 		return kind != none
 	})

@@ -14,6 +14,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/effect"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/outcome"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 var (
@@ -94,7 +95,7 @@ func (t *trial) isFault(r record, p progress) bool {
 		case p.counted:
 			return true
 		case isBefore:
-			return p.test != nil && t.isWork() && len(syntax.Words(verb)) == 1
+			return p.test != nil && t.isWork() && len(words.Lower(verb)) == 1
 		case isOnlyOnFailure:
 			return !lookupVerbs.Starts(verb) && !t.isRollback(r)
 		case t.isFiltered(r):

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // A setup is a constructor or an Initialize method.
@@ -132,7 +133,7 @@ func (c *checker) runLaunches(method *types.Func) int {
 // isCalledFrom reports whether a setup, or a helper of it, calls a start method that is the
 // type's own to call. A hook such as OnStarted is the host's, so calling it early is a mistake.
 func (c *checker) isCalledFrom(fn *syntax.Func, method *types.Func) bool {
-	if words := syntax.Words(method.Name()); len(words) > 1 && words[0] == "on" {
+	if parts := words.Lower(method.Name()); len(parts) > 1 && parts[0] == "on" {
 		return false
 	}
 	reach := c.effects.Reach(fn)

@@ -12,6 +12,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/operator"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/trace"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 var (
@@ -89,8 +90,8 @@ func (c *writeChecker) handlesRequests(fn *syntax.Func) bool {
 			return true
 		}
 	}
-	words := syntax.Words(fn.Name())
-	return len(words) > 1 && slices.Contains([]string{"handle", "serve", "on"}, words[0]) && requestWords.In(fn.Name())
+	parts := words.Lower(fn.Name())
+	return len(parts) > 1 && slices.Contains([]string{"handle", "serve", "on"}, parts[0]) && requestWords.In(fn.Name())
 }
 
 func takesRequest(signature *types.Signature) bool {

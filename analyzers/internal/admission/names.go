@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // A capRank says how surely a name is that of a cap on admitted work.
@@ -40,20 +41,20 @@ var (
 )
 
 func rankOf(name string) capRank {
-	words := syntax.Words(name)
-	if len(words) > 1 && (words[0] == "num" || words[1] == "num") {
-		words = slices.DeleteFunc(words, func(word string) bool { return word == "num" })
+	parts := words.Lower(name)
+	if len(parts) > 1 && (parts[0] == "num" || parts[1] == "num") {
+		parts = slices.DeleteFunc(parts, func(word string) bool { return word == "num" })
 	}
 	has := func(lexicon syntax.Lexicon) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return lexicon[word] })
+		return slices.ContainsFunc(parts, func(word string) bool { return lexicon[word] })
 	}
 	switch {
-	case len(words) == 0 || has(otherWords):
+	case len(parts) == 0 || has(otherWords):
 		return noCap
-	case has(boundWords) && (has(groupWords) || has(workWords)), capNouns[words[len(words)-1]] && !has(tokenWordsOnly):
+	case has(boundWords) && (has(groupWords) || has(workWords)), capNouns[parts[len(parts)-1]] && !has(tokenWordsOnly):
 		return workCap
-	case has(boundWords), len(words) == 1 && (groupWords[words[0]] && words[0] != "round" && words[0] != "tick" || looseCaps[words[0]]),
-		looseEndings[words[len(words)-1]] && !has(tokenWordsOnly):
+	case has(boundWords), len(parts) == 1 && (groupWords[parts[0]] && parts[0] != "round" && parts[0] != "tick" || looseCaps[parts[0]]),
+		looseEndings[parts[len(parts)-1]] && !has(tokenWordsOnly):
 		return genericCap
 	}
 	return noCap

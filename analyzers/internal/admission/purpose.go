@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 var (
@@ -56,7 +57,7 @@ func (m *model) indexCountsWork(schedules bool) bool {
 	if !m.listsValues() {
 		return m.certainty == workCap || schedules && !strings.EqualFold(limit, "max")
 	}
-	namesHighest := strings.HasPrefix(strings.ToLower(limit), "max") && len(syntax.Words(limit)) == 2 && highestWords.Ends(limit)
+	namesHighest := strings.HasPrefix(strings.ToLower(limit), "max") && len(words.Lower(limit)) == 2 && highestWords.Ends(limit)
 	return m.certainty == workCap && !namesHighest && (schedules || groupWords.In(limit))
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // A Role is what a method's name says that it is for.
@@ -38,11 +39,11 @@ func IsWindowHook(fn *types.Func) bool {
 	if !strings.Contains(fn.Name(), "indow") || fn.Signature().Recv() == nil {
 		return false
 	}
-	words := syntax.Words(fn.Name())
-	if words[0] == "on" || words[0] == "at" {
-		words = words[1:]
+	parts := words.Lower(fn.Name())
+	if parts[0] == "on" || parts[0] == "at" {
+		parts = parts[1:]
 	}
-	return len(words) == 2 && slices.Contains(words, "window") && (boundaryWords[words[0]] || boundaryWords[words[1]])
+	return len(parts) == 2 && slices.Contains(parts, "window") && (boundaryWords[parts[0]] || boundaryWords[parts[1]])
 }
 
 // firstTypeName returns the name of the type of a function's first parameter, or "".
@@ -55,21 +56,21 @@ func firstTypeName(fn *types.Func) string {
 
 // RoleOf returns the role of an operator's method.
 func RoleOf(fn *types.Func) Role {
-	name, words := fn.Name(), syntax.Words(fn.Name())
+	name, parts := fn.Name(), words.Lower(fn.Name())
 	takesInput := fn.Signature().Params().Len() > 0
-	aboutState := len(words) > 0 && !slices.ContainsFunc(words[1:], func(word string) bool { return !stateNouns[word] })
+	aboutState := len(parts) > 0 && !slices.ContainsFunc(parts[1:], func(word string) bool { return !stateNouns[word] })
 	switch {
-	case len(words) == 0:
+	case len(parts) == 0:
 		return Other
 	case IsWindowHook(fn):
 		return WindowHook
-	case takesInput && (changeVerbs[words[0]] && propertyNouns.In(name) || words[0] == "apply" && changeNouns.In(name+" "+firstTypeName(fn))):
+	case takesInput && (changeVerbs[parts[0]] && propertyNouns.In(name) || parts[0] == "apply" && changeNouns.In(name+" "+firstTypeName(fn))):
 		return PropertyHook
-	case takesInput && (dataVerbs[words[0]] && (len(words) == 1 || dataNouns.Ends(name)) || dataPrefixes[words[0]] && len(words) == 2 && dataNouns[words[1]]):
+	case takesInput && (dataVerbs[parts[0]] && (len(parts) == 1 || dataNouns.Ends(name)) || dataPrefixes[parts[0]] && len(parts) == 2 && dataNouns[parts[1]]):
 		return DataCallback
-	case aboutState && (snapshotVerbs[words[0]] || words[0] == "take" && len(words) == 2):
+	case aboutState && (snapshotVerbs[parts[0]] || parts[0] == "take" && len(parts) == 2):
 		return Snapshot
-	case aboutState && takesInput && restoreVerbs[words[0]]:
+	case aboutState && takesInput && restoreVerbs[parts[0]]:
 		return Restore
 	}
 	return Other

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // StatusWords end the names of variables that hold a status.
@@ -22,7 +23,7 @@ func ConstantName(info *types.Info, expr ast.Expr) (string, bool) {
 	if named, ok := syntax.Object(info, expr).(*types.Const); ok {
 		return named.Name(), true
 	}
-	if value.Kind() == constant.String && len(syntax.Words(constant.StringVal(value))) == 1 {
+	if value.Kind() == constant.String && len(words.Lower(constant.StringVal(value))) == 1 {
 		return constant.StringVal(value), true
 	}
 	return "", false

@@ -4,6 +4,7 @@ import (
 	"go/types"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 var (
@@ -11,8 +12,8 @@ var (
 	constructorVerbs = syntax.NewLexicon("new make create build open must")
 	startWords       = syntax.NewLexicon("start started startup begin activate activated")
 	hookPrefixes     = syntax.NewLexicon("on handle")
-	// parts are what a manager looks after; OnTaskStarted is not about the manager's own start.
-	parts = syntax.NewLexicon("task attempt worker container pod node source shard item step child request window")
+	// partNouns are what a manager looks after; OnTaskStarted is not about the manager's own start.
+	partNouns = syntax.NewLexicon("task attempt worker container pod node source shard item step child request window")
 )
 
 // IsInit reports whether a method prepares its receiver before the start, as Initialize does.
@@ -23,11 +24,11 @@ func (c *Calls) IsInit(method *types.Func) bool {
 	if isListed(c.vocabulary.InitMethods, method) {
 		return true
 	}
-	words := syntax.Words(method.Name())
-	if len(words) == 2 && words[0] == "on" {
-		words = words[1:]
+	parts := words.Lower(method.Name())
+	if len(parts) == 2 && parts[0] == "on" {
+		parts = parts[1:]
 	}
-	return len(words) == 1 && initVerbs[words[0]] || method.Name() == "SetUp"
+	return len(parts) == 1 && initVerbs[parts[0]] || method.Name() == "SetUp"
 }
 
 // IsStart reports whether a method is a start hook, such as Start or OnVertexStarted.
@@ -39,14 +40,14 @@ func (c *Calls) IsStart(method *types.Func) bool {
 	if isListed(c.vocabulary.StartMethods, method) {
 		return true
 	}
-	words := syntax.Words(method.Name())
-	if len(words) == 0 || !startWords[words[len(words)-1]] {
+	parts := words.Lower(method.Name())
+	if len(parts) == 0 || !startWords[parts[len(parts)-1]] {
 		return false
 	}
 	if results := signature.Results(); results.Len() > 0 && !syntax.IsError(results.At(results.Len()-1).Type()) {
 		return false
 	}
-	return len(words) == 1 || hookPrefixes[words[0]] && !parts[words[len(words)-2]]
+	return len(parts) == 1 || hookPrefixes[parts[0]] && !partNouns[parts[len(parts)-2]]
 }
 
 // IsConstructor reports whether a function is named as a constructor and returns something.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 var (
@@ -36,7 +37,7 @@ func (c *Calls) nominates(call *ast.CallExpr) bool {
 		signature, ok := object.Type().Underlying().(*types.Signature)
 		return ok && object.Kind() != types.LocalVar && !isGetter(signature)
 	case *types.Func:
-		if object.Signature().Recv() == nil && len(syntax.Words(name.Name)) > 1 && object.Signature().Results().Len() > 0 {
+		if object.Signature().Recv() == nil && len(words.Lower(name.Name)) > 1 && object.Signature().Results().Len() > 0 {
 			return false // a constructor or an option, such as ScheduleFromSpec
 		}
 		return (syntax.IsAbstract(object) || object.Pkg() != c.pkg) && !isGetter(object.Signature())
@@ -58,11 +59,11 @@ func mayHoldVerb(name string) bool {
 }
 
 func isVerbPhrase(name string) bool {
-	words := syntax.Words(name)
-	if len(words) > 1 && verbPrefixes[words[0]] {
-		words = words[1:]
+	parts := words.Lower(name)
+	if len(parts) > 1 && verbPrefixes[parts[0]] {
+		parts = parts[1:]
 	}
-	return verbs[words[0]] && !attributes[words[len(words)-1]]
+	return verbs[parts[0]] && !attributes[parts[len(parts)-1]]
 }
 
 func isGetter(signature *types.Signature) bool {

@@ -2,7 +2,6 @@ package syntax_test
 
 import (
 	"go/ast"
-	"slices"
 	"strings"
 	"testing"
 
@@ -11,22 +10,6 @@ import (
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
 )
-
-func TestWords(t *testing.T) {
-	for identifier, want := range map[string]string{
-		"":                 "",
-		"_":                "",
-		"ok":               "ok",
-		"numOK":            "num ok",
-		"maxHTTPRetries_2": "max http retries",
-		"TASK_FAILED":      "task failed",
-		"größeÄndern":      "größe ändern",
-	} {
-		if got := syntax.Words(identifier); !slices.Equal(got, strings.Fields(want)) {
-			t.Errorf("Words(%q) = %q, want %q", identifier, got, want)
-		}
-	}
-}
 
 // TestGuards reports, at each call of here, what is known to hold there.
 func TestGuards(t *testing.T) {

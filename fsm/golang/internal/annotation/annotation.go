@@ -11,9 +11,9 @@ import (
 
 	"github.com/fsmaudit/fsmaudit/fsm"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/source"
-	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
 	"github.com/fsmaudit/fsmaudit/internal/directive"
 	"github.com/fsmaudit/fsmaudit/internal/gopos"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // Annotations are a package's directives, by the line of code that each is about.

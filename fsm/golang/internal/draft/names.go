@@ -9,7 +9,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/eval"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/source"
-	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // Names gives each run-time value one name: the first identifier that it is

@@ -3,7 +3,7 @@ package draft
 import (
 	"cmp"
 
-	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // fillers are the words of an identifier that say nothing about which machine it is.

@@ -2,7 +2,7 @@ package eval
 
 import (
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
-	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 func (in *Interp) evalAll(nodes []*ir.Node) []Value {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
-	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 var (

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // A naming says how strongly a variable's names suggest that it holds a state.
@@ -38,15 +39,15 @@ func namingOf(v *types.Var, owner *types.TypeName) naming {
 
 // wordNaming judges a name by its last word: a stateCount or statusCode is no state.
 func wordNaming(name string) naming {
-	words := code.Words(name)
-	for len(words) > 1 && slices.Contains([]string{"type", "t", "enum", "value", "val", "atomic", "box", "holder", "id"}, words[len(words)-1]) {
-		words = words[:len(words)-1]
+	parts := words.Lower(name)
+	for len(parts) > 1 && slices.Contains([]string{"type", "t", "enum", "value", "val", "atomic", "box", "holder", "id"}, parts[len(parts)-1]) {
+		parts = parts[:len(parts)-1]
 	}
 	// What begins with yy belongs to a parser that yacc wrote, whose states are in its tables.
-	if len(words) == 0 || strings.HasPrefix(name, "yy") {
+	if len(parts) == 0 || strings.HasPrefix(name, "yy") {
 		return unnamed
 	}
-	switch last := words[len(words)-1]; {
+	switch last := parts[len(parts)-1]; {
 	case slices.Contains(stateWords, last), strings.HasSuffix(last, "state"), strings.HasSuffix(last, "phase"):
 		return namedState
 	case slices.Contains(progressWords, last), strings.HasSuffix(last, "status"):

@@ -8,7 +8,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/draft"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/eval"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/source"
-	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // A configuration is what Configure returns.

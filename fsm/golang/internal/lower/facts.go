@@ -14,8 +14,8 @@ import (
 
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/source"
-	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
 	"github.com/fsmaudit/fsmaudit/internal/scope"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // Analyzer's result is a *[Program]. It is apart from the extraction so that

@@ -8,7 +8,7 @@ import (
 
 	"github.com/fsmaudit/fsmaudit/fsm"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/source"
-	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // Limits on the search for sends: how many helpers deep, and how many in all for one handler.

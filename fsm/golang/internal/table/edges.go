@@ -14,7 +14,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/eval"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/source"
-	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // The fields that are added to the row of a call.

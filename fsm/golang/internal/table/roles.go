@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
-	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // roles says what the columns of a grid are to a machine.

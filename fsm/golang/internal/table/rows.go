@@ -9,7 +9,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/draft"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/eval"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
-	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // maxRows bounds the product of a table's lists.

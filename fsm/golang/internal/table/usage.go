@@ -10,7 +10,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/source"
-	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // A usage is what the code that reads a table says about it.

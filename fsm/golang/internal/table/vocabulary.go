@@ -1,6 +1,6 @@
 package table
 
-import "github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+import "github.com/fsmaudit/fsmaudit/internal/words"
 
 // The words by which programs name the parts of a machine.
 var (

@@ -13,7 +13,7 @@ import (
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/eval"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/ir"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/source"
-	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/words"
+	"github.com/fsmaudit/fsmaudit/internal/words"
 )
 
 // A storage is a field or package-level variable that holds a machine's state.

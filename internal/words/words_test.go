@@ -1,6 +1,7 @@
 package words
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -11,6 +12,22 @@ func TestSplit(t *testing.T) {
 	} {
 		if got := strings.Join(Split(identifier), " "); got != want {
 			t.Errorf("Split(%q) = %q, want %q", identifier, got, want)
+		}
+	}
+}
+
+func TestLower(t *testing.T) {
+	for identifier, want := range map[string]string{
+		"":                 "",
+		"_":                "",
+		"ok":               "ok",
+		"numOK":            "num ok",
+		"maxHTTPRetries_2": "max http retries",
+		"TASK_FAILED":      "task failed",
+		"größeÄndern":      "größe ändern",
+	} {
+		if got := Lower(identifier); !slices.Equal(got, strings.Fields(want)) {
+			t.Errorf("Lower(%q) = %q, want %q", identifier, got, want)
 		}
 	}
 }

@@ -10,6 +10,20 @@ import (
 
 // Split returns the words of an identifier: "newFSMState" is new, FSM, State.
 func Split(identifier string) []string {
+	return split(identifier, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// Lower returns the words of an identifier in lower case and without digits:
+// "maxHTTPRetries_2" is max, http, retries.
+func Lower(identifier string) []string {
+	words := split(identifier, func(r rune) bool { return !unicode.IsLetter(r) })
+	for i, word := range words {
+		words[i] = strings.ToLower(word)
+	}
+	return words
+}
+
+func split(identifier string, isSeparator func(rune) bool) []string {
 	var words []string
 	for _, part := range strings.FieldsFunc(identifier, isSeparator) {
 		letters, start := []rune(part), 0
@@ -23,8 +37,6 @@ func Split(identifier string) []string {
 	}
 	return words
 }
-
-func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // A Set is a vocabulary. It ignores case, plurals and trailing digits.
 type Set map[string]bool

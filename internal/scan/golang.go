@@ -91,6 +91,11 @@ func (s *scanner) goAnalyzers() []*analysis.Analyzer {
 }
 
 func (s *scanner) collect(pkg *driver.Analysed, covered map[string]bool) {
+	for _, file := range pkg.Files {
+		if !s.Config.Generated && generated.Go(file) {
+			s.result.skippedGenerated[pkg.Fset.File(file.FileStart).Name()] = true
+		}
+	}
 	// fileAt returns nil for a place in a file that is not reported on.
 	fileAt := func(pos token.Pos) *ast.File {
 		if file := pkg.Fset.File(pos); file != nil && covered[file.Name()] {
@@ -104,7 +109,7 @@ func (s *scanner) collect(pkg *driver.Analysed, covered map[string]bool) {
 	}
 	wanted := func(place fsm.Position) bool {
 		file := fileAt(gopos.Find(pkg.Fset, pkg.Files, place))
-		if file != nil && !s.Config.Generated && generated.Go(file) {
+		if file != nil && s.result.skippedGenerated[pkg.Fset.File(file.FileStart).Name()] {
 			s.generated = append(s.generated, place.File)
 			return false
 		}

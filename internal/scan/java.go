@@ -35,6 +35,7 @@ func (s *scanner) scanJava(ctx context.Context, files []string) {
 		skipped := !s.Config.Generated && generated.Java(textOf(machine.Pos.File))
 		if skipped {
 			s.generated = append(s.generated, machine.Pos.File)
+			s.result.skippedGenerated[machine.Pos.File] = true
 		}
 		return skipped
 	})

@@ -38,7 +38,8 @@ type Result struct {
 	// Dir is the absolute folder that positions are relative to.
 	Dir string
 
-	files map[string]bool // absolute
+	files            map[string]bool // absolute
+	skippedGenerated map[string]bool // those of files that were not reported on
 }
 
 // A Finding is a reported mistake, with the edits that repair it, if any.
@@ -55,7 +56,7 @@ type Edit struct {
 }
 
 // Covers reports whether a file, given by its absolute path, was looked at.
-func (r *Result) Covers(file string) bool { return r.files[file] }
+func (r *Result) Covers(file string) bool { return r.files[file] && !r.skippedGenerated[file] }
 
 // Empty reports whether the paths covered no source file.
 func (r *Result) Empty() bool { return len(r.files) == 0 }
@@ -87,7 +88,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &scanner{Options: options, result: Result{Dir: dir, files: map[string]bool{}}}
+	s := &scanner{Options: options, result: Result{Dir: dir, files: map[string]bool{}, skippedGenerated: map[string]bool{}}}
 	if s.Config == nil {
 		s.Config = &config.Config{}
 	}

@@ -10,7 +10,7 @@ import (
 // These bounds keep the search for evidence linear. Machines written by hand stay within them.
 const (
 	mostEvents     = 64 // of one state
-	mostRoutes     = 24 // into one state
+	mostRoutes     = 24 // into one state, or out of it
 	mostCompanions = 24 // of one event
 	longestRoute   = 3
 )
@@ -25,6 +25,8 @@ type grid struct {
 	actors     []int   // by event, how many states do more than ignore it
 	stays      []int   // by state, how many events it accepts without leaving
 	interrupts []int   // by event, how many states it leads out of
+	// actedOnLater says, by event, whether a state other than an initial one acts on it.
+	actedOnLater []bool
 	// companions holds, by event, the events that the same states accept.
 	companions [][]companion
 	// ownEvents holds, by handler, the events of this machine that it sends.
@@ -58,7 +60,7 @@ func newGrid(t *table) *grid {
 	g := &grid{
 		table: t, rows: make([][]entry, len(t.states)), everywhere: map[int]bool{}, incoming: slices.Clone(t.in),
 		acceptors: make([]int, len(t.events)), actors: make([]int, len(t.events)), stays: make([]int, len(t.states)),
-		interrupts: make([]int, len(t.events)), ownEvents: map[string][]int{},
+		interrupts: make([]int, len(t.events)), actedOnLater: make([]bool, len(t.events)), ownEvents: map[string][]int{},
 	}
 	for _, a := range t.anywhere {
 		if a.event != none {
@@ -85,6 +87,7 @@ func newGrid(t *table) *grid {
 }
 
 func (g *grid) fillRow(state int) {
+	initial := slices.Contains(g.machine.Initial, g.states[state])
 	for _, arcs := range groupBy(g.inherited(state), func(a arc) int { return a.event }) {
 		e := entry{event: arcs[0].event, moves: slices.ContainsFunc(arcs, arc.moves)}
 		if e.event == none || g.everywhere[e.event] {
@@ -95,6 +98,7 @@ func (g *grid) fillRow(state int) {
 		g.acceptors[e.event]++
 		if e.acts {
 			g.actors[e.event]++
+			g.actedOnLater[e.event] = g.actedOnLater[e.event] || !initial
 		}
 		if e.moves {
 			g.interrupts[e.event]++
@@ -185,6 +189,7 @@ func (g *grid) suspects(state int) []*suspect {
 		return s
 	}
 	g.blameRoutes(state, blame)
+	g.blameSuccessors(state, blame)
 	for _, e := range g.boundedRow(state) {
 		if e.moves {
 			continue
@@ -229,12 +234,30 @@ func (g *grid) blameRoutes(state int, blame func(event int) *suspect) {
 			}
 		}
 	}
-	predecessors := groupBy(direct, func(r *route) int { return r.step.from })
-	for _, ways := range predecessors {
+	for _, ways := range groupBy(direct, func(r *route) int { return r.step.from }) {
 		for _, e := range g.boundedRow(ways[0].step.from) {
 			if s := blame(e.event); s != nil {
-				s.agreement += 1 / float64(len(predecessors))
+				s.acceptedBefore = true
 				g.blamePredecessor(s, e, ways)
+			}
+		}
+	}
+}
+
+// blameSuccessors finds the events that the next state expects, and that can arrive before it is reached.
+func (g *grid) blameSuccessors(state int, blame func(event int) *suspect) {
+	seen := map[int]bool{state: true}
+	for i, a := range g.out[state] {
+		if seen[a.to] || len(seen) > mostRoutes {
+			continue
+		}
+		seen[a.to] = true
+		for _, e := range g.boundedRow(a.to) {
+			if !e.acts {
+				continue
+			}
+			if s := blame(e.event); s != nil && s.early == nil {
+				s.early = &g.out[state][i]
 			}
 		}
 	}

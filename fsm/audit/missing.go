@@ -21,14 +21,16 @@ const mostCells = 100_000
 
 // The weights of the kinds of evidence; docs/audit.md says how they were set.
 const (
-	overtakenWeight = 0.5 // divided by the square of the path's length
-	raceWeight      = 0.4
-	interruptWeight = 1.1
-	agreementWeight = 0.5
-	companionWeight = 0.8
+	overtakenWeight = 1.0 // divided by the square of the path's length
+	raceWeight      = 0.6
+	interruptWeight = 1.0
+	earlyWeight     = 0.6
+	companionWeight = 0.6
 	sentWeight      = 0.2
-	commonWeight    = 1.8 // times the share of states that act on the event
-	waitingWeight   = 1.0 // times the share of events in which the state stays put
+	commonWeight    = 1.7  // times the share of states that act on the event
+	waitingWeight   = 1.8  // times the share of events in which the state stays put
+	startWeight     = -1.1 // for an event that only starts the machine
+	deafWeight      = -1.8 // for a state that accepts nothing
 )
 
 // A suspect is an empty cell and the evidence that its event can arrive.
@@ -40,8 +42,10 @@ type suspect struct {
 	race bool
 	// interrupt is the share of states that the overtaking event leads out of.
 	interrupt float64
-	// agreement is the share of predecessors that accept the event.
-	agreement float64
+	// acceptedBefore says that a predecessor accepts the event.
+	acceptedBefore bool
+	// early is an arc out of the state, to one that acts on the event.
+	early     *arc
 	companion companion
 	// sender is an arc into the state, or within it, whose handler sends the event.
 	sender *arc
@@ -50,7 +54,7 @@ type suspect struct {
 
 func (g *grid) weigh(s *suspect) *suspect {
 	// Each conversion rounds a product, which some processors would otherwise fuse with the sum.
-	s.score = float64(interruptWeight*s.interrupt) + float64(agreementWeight*s.agreement) + float64(companionWeight*s.companion.likeness) +
+	s.score = float64(interruptWeight*s.interrupt) + float64(companionWeight*s.companion.likeness) +
 		commonWeight*float64(g.actors[s.event])/float64(len(g.states)) + waitingWeight*float64(g.stays[s.state])/float64(len(g.events))
 	if r := s.overtaken; r != nil {
 		s.score += overtakenWeight / float64(r.length*r.length)
@@ -58,8 +62,17 @@ func (g *grid) weigh(s *suspect) *suspect {
 	if s.race {
 		s.score += raceWeight
 	}
+	if s.early != nil {
+		s.score += earlyWeight
+	}
 	if s.sender != nil {
 		s.score += sentWeight
+	}
+	if !g.actedOnLater[s.event] {
+		s.score += startWeight
+	}
+	if len(g.rows[s.state]) == 0 {
+		s.score += deafWeight
 	}
 	return s
 }
@@ -115,10 +128,13 @@ func (g *grid) reason(s *suspect) string {
 	} else if r != nil {
 		reasons = append(reasons, fmt.Sprintf("%s acts on it, and it is late if %s comes first", g.states[r.step.from], g.routeText(r)))
 	}
+	if a := s.early; a != nil && s.overtaken == nil {
+		reasons = append(reasons, fmt.Sprintf("%s acts on it, and it is early if it comes before %s", g.states[a.to], g.routeText(&route{step: *a})))
+	}
 	if c := s.companion; c.likeness >= 0.5 || c.likeness > 0 && len(reasons) == 0 {
 		reasons = append(reasons, fmt.Sprintf("%s accepts %s, as do %d of the %d states that accept %s", state, g.events[c.event], c.together, g.acceptors[s.event], event))
 	}
-	if len(reasons) == 0 && s.agreement > 0 {
+	if len(reasons) == 0 && s.acceptedBefore {
 		return "a state that leads here ignores it"
 	} else if len(reasons) == 0 {
 		return fmt.Sprintf("no path shows that it arrives here; %d of %d states accept it", g.acceptors[s.event], len(g.states))

@@ -31,6 +31,7 @@ func TestMissingReasons(t *testing.T) {
 		{"running", "start", "it leads here from new, and may come twice"},
 		{"running", "close", "Start sends it on start at new, which ends in running"},
 		{"done", "pong", "done accepts ping, as do 2 of the 2 states that accept pong"},
+		{"new", "finish", "running acts on it, and it is early if it comes before new -start-> running"},
 		{"new", "close", "no path shows that it arrives here; 1 of 5 states accept it"},
 	} {
 		if _, cell := findCell(t, r, test.state, test.event); !strings.Contains(cell.Reason, test.reason) {
@@ -42,6 +43,24 @@ func TestMissingReasons(t *testing.T) {
 	baseless, cell := findCell(t, r, "new", "close")
 	if overtaken > further || further > baseless || cell.Likely || !r.Missing[0].Likely {
 		t.Errorf("the ranks are %d, %d and %d in %v", overtaken, further, baseless, r.Missing)
+	}
+}
+
+func TestMissingDiscounts(t *testing.T) {
+	for _, test := range []struct{ name, rows, likelier, rarer string }{
+		{"an event that only starts the machine", "new start a;new boot a;new stop z;a boot b;b stop z;z stop z", "z boot", "z start"},
+		{"a state that accepts nothing", "new go a;a work a Work;a fail deaf;a stop z;z reset new", "z work", "deaf work"},
+		{"an event that is two states away", "new go a;a go b;b later c;a soon c;c go c", "new soon", "new later"},
+	} {
+		r := report(machine(factory, test.rows))
+		rank := func(cell string) int {
+			state, event, _ := strings.Cut(cell, " ")
+			rank, _ := findCell(t, r, state, event)
+			return rank
+		}
+		if rank(test.likelier) > rank(test.rarer) {
+			t.Errorf("%s: %q ranks above %q", test.name, test.rarer, test.likelier)
+		}
 	}
 }
 

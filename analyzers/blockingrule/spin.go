@@ -20,7 +20,7 @@ var queryWords = syntax.NewLexicon("is done ready finished complete completed al
 // spins reports whether a loop can repeat, yet does nothing that could end it.
 // One that sleeps is reported for its sleep.
 func (f waitFinder) spins(loop *ast.ForStmt) bool {
-	if endsByLeaving(loop.Body.List, true) {
+	if endsLoop(loop.Body.List, true) {
 		return false
 	}
 	f.idle = f.idleWrites(loop)
@@ -80,21 +80,11 @@ func (f waitFinder) isTestOf(variable *types.Var, condition ast.Expr) bool {
 	return f.localOf(condition) == variable
 }
 
-func endsByLeaving(body []ast.Stmt, byBreak bool) bool {
-	if len(body) == 0 {
-		return false
-	}
-	switch last := body[len(body)-1].(type) {
-	case *ast.ReturnStmt:
-		return true
-	case *ast.BranchStmt:
-		return last.Tok == token.GOTO || last.Tok == token.BREAK && (byBreak || last.Label != nil)
-	case *ast.IfStmt:
-		return last.Else != nil && endsByLeaving(last.Body.List, byBreak) && endsByLeaving([]ast.Stmt{last.Else}, byBreak)
-	case *ast.BlockStmt:
-		return endsByLeaving(last.List, byBreak)
-	}
-	return false
+// endsLoop reports whether statements end the loop around them. byBreak says that a bare break does.
+func endsLoop(body []ast.Stmt, byBreak bool) bool {
+	return syntax.Leaves(body, func(jump *ast.BranchStmt) bool {
+		return jump.Tok == token.GOTO || jump.Tok == token.BREAK && (byBreak || jump.Label != nil)
+	})
 }
 
 // isInert reports whether code only looks at state, apart from what it does on its way out.
@@ -103,7 +93,7 @@ func (f waitFinder) isInert(code ast.Node, depth int) bool {
 	ast.Inspect(code, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.BlockStmt:
-			if depth == 0 && node != code && endsByLeaving(node.List, false) {
+			if depth == 0 && node != code && endsLoop(node.List, false) {
 				return false
 			}
 		case *ast.SelectStmt:
@@ -129,7 +119,7 @@ func (f waitFinder) isInert(code ast.Node, depth int) bool {
 func (f waitFinder) onlyPolls(choice *ast.SelectStmt, depth int) (hasDefault bool) {
 	for _, clause := range choice.Body.List {
 		clause := clause.(*ast.CommClause)
-		leaves := endsByLeaving(clause.Body, false)
+		leaves := endsLoop(clause.Body, false)
 		if clause.Comm != nil && !leaves {
 			return false
 		}

@@ -103,6 +103,13 @@ func caseTest(choice *ast.SwitchStmt, clause *ast.CaseClause) ast.Expr {
 }
 
 func leaves(body []ast.Stmt, byBreak bool) bool {
+	return Leaves(body, func(jump *ast.BranchStmt) bool {
+		return jump.Tok != token.FALLTHROUGH && (byBreak || jump.Tok != token.BREAK || jump.Label != nil)
+	})
+}
+
+// Leaves reports whether statements always end in a return, a fatal call or a jump that counts.
+func Leaves(body []ast.Stmt, counts func(*ast.BranchStmt) bool) bool {
 	if len(body) == 0 {
 		return false
 	}
@@ -110,10 +117,14 @@ func leaves(body []ast.Stmt, byBreak bool) bool {
 	case *ast.ReturnStmt:
 		return true
 	case *ast.BranchStmt:
-		return last.Tok != token.FALLTHROUGH && (byBreak || last.Tok != token.BREAK || last.Label != nil)
+		return counts(last)
 	case *ast.ExprStmt:
 		call, ok := last.X.(*ast.CallExpr)
 		return ok && NeverReturns(call)
+	case *ast.IfStmt:
+		return Leaves(last.Body.List, counts) && Leaves([]ast.Stmt{last.Else}, counts)
+	case *ast.BlockStmt:
+		return Leaves(last.List, counts)
 	}
 	return false
 }

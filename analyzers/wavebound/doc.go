@@ -9,9 +9,10 @@
 // would get in were the comparison one stricter.
 //
 // So it does not matter how the gate is written. The count may be a variable, a field, an atomic,
-// the length of a slice, map or queue, the distance between two cursors, or a budget that counts
-// down; the comparison may be in a loop's condition, a guard or a helper. A slice expression that
-// cuts one task more than the cap is reported too.
+// the length of a slice, map or queue, the distance between two cursors or two sets, a function that
+// counts the running tasks, or a budget that counts down; the comparison may be in a loop's
+// condition, a guard, a helper or an iteration's callback. A slice expression that cuts one task
+// more than the cap is reported too.
 //
 // It leaves alone a counter that is raised before it is tested, counting from 1, a list whose extra
 // element is evicted or cut off, bounds that are inclusive by convention (retries, depths,
@@ -38,6 +39,6 @@
 // # Not seen
 //
 // A cap that is a bare number or has another name, counts that move by more than one at a time
-// (bytes, weights), a comparison and a count that are in different packages, races between the test
-// and the count, and gates that admit too few or far too many.
+// (bytes, weights), the length of a channel, a comparison and a count that are in different packages,
+// races between the test and the count, and gates that admit too few or far too many.
 package wavebound

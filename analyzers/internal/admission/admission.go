@@ -174,6 +174,9 @@ func (f *finder) checkCallers(g *gate, helper *syntax.Func, depth int) Excess {
 // countsOutside reports whether a gate compares its cap with something that outlives its function.
 func (f *finder) countsOutside(g *gate) bool {
 	return slices.ContainsFunc(g.cells, func(t term) bool {
+		if _, isRecount := f.recountOf(t.object); isRecount {
+			return true
+		}
 		variable, ok := t.object.(*types.Var)
 		return ok && (t.cell != g.limit.cell || g.hasTokens) && (variable.IsField() || f.declaring(variable) != f.declaringAt(g.test.Pos()))
 	})

@@ -34,7 +34,7 @@ func (s *simulation) decide(condition ast.Expr, in states) (yes, no states) {
 		if body := s.calledBody(expr); s.helpers[body] && s.depth <= maxHelperDepth {
 			return s.run(body, s.arguments(expr, in))
 		}
-		if name := syntax.CalledName(expr); s.stepAt(expr) != 0 && strings.HasPrefix(name.Name, "CompareAndSwap") {
+		if name := syntax.CalledName(expr); s.stepAt(expr) != 0 && (strings.HasPrefix(name.Name, "CompareAndSwap") || name.Name == "CheckedAdd") {
 			return s.effects(expr, in), in
 		}
 	}

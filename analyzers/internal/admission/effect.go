@@ -35,7 +35,7 @@ func (s *simulation) simple(stmt ast.Stmt, in states) states {
 			s.noteUse(arg, in)
 		}
 	case *ast.IncDecStmt:
-		if i := s.trackedAt(stmt.X); i >= 0 {
+		if i := s.trackedAt(stmt.X); i >= 0 && !s.isCap(i) {
 			return in.with(func(one *state) { one.values[i] += signOf(stmt.Tok == token.INC) })
 		}
 	case *ast.AssignStmt:
@@ -101,7 +101,7 @@ func (s *simulation) assign(target ast.Expr, op token.Token, value ast.Expr, in 
 		return s.set(s.at, in, func(state) int { return length })
 	}
 	i := s.trackedAt(target)
-	if i < 0 || s.tracked[i] == s.limit.cell && !s.hasTokens {
+	if i < 0 || s.isCap(i) {
 		return in
 	}
 	var total sum
@@ -129,6 +129,9 @@ func (s *simulation) assign(target ast.Expr, op token.Token, value ast.Expr, in 
 	}
 	return in
 }
+
+// isCap reports whether a cell is the cap, which keeps its value however the code works it out.
+func (s *simulation) isCap(index int) bool { return s.tracked[index] == s.limit.cell && !s.hasTokens }
 
 func (s *simulation) isMade(value ast.Expr) bool {
 	_, ok := s.lengthOf(value)

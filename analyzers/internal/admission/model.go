@@ -23,9 +23,12 @@ type model struct {
 	body *ast.BlockStmt
 
 	counter    term
+	recount    recount  // set if the counter is a function that counts marks
 	step       ast.Node // where the counter moves towards the cap
 	direction  int      // 1, or -1 for a counter that starts at the cap
 	persistent bool     // the counter outlives a run of the function
+	// stopsOnFalse says that the root is a callback that is not called again once it returns false.
+	stopsOnFalse bool
 	// helpers are the functions and local literals that the simulation steps into.
 	helpers map[*ast.BlockStmt]bool
 	nodes   []ast.Node // the statements and calls that may count or admit work
@@ -36,19 +39,28 @@ func (f *finder) newModel(g *gate, fn *syntax.Func, root inspector.Cursor) *mode
 	m := &model{finder: f, gate: g, fn: fn, root: root.Node(), body: fn.Decl.Body, helpers: map[*ast.BlockStmt]bool{}}
 	if literal, ok := m.root.(*ast.FuncLit); ok {
 		m.body = literal.Body
+		if call, ok := root.Parent().Node().(*ast.CallExpr); ok && syntax.CalledName(call) != nil {
+			m.stopsOnFalse = iterationVerbs.Starts(syntax.CalledName(call).Name)
+		}
+	}
+	var counted cell
+	for _, candidate := range g.cells {
+		if found, ok := f.recountOf(candidate.object); ok {
+			counted, m.recount = candidate.cell, found
+		}
 	}
 	m.findHelpers(m.body, 0)
 	m.collect(m.body, map[*ast.BlockStmt]bool{})
 	for _, candidate := range g.cells {
 		variable, ok := candidate.object.(*types.Var)
-		if !ok || candidate.cell == g.limit.cell && !g.hasTokens {
+		if !ok && candidate.cell != counted || candidate.cell == g.limit.cell && !g.hasTokens {
 			continue
 		}
 		m.counter, m.direction = candidate, 1
 		if g.hasTokens || slices.ContainsFunc(f.expand(sum{terms: []term{candidate}}, 0).terms, func(t term) bool { return t.cell == g.limit.cell }) {
 			m.direction = -1
 		}
-		m.persistent = !syntax.IsLocal(variable) || variable.Pos() < m.root.Pos() || variable.Pos() > m.root.End()
+		m.persistent = !ok || !syntax.IsLocal(variable) || variable.Pos() < m.root.Pos() || variable.Pos() > m.root.End()
 		if i := slices.IndexFunc(m.nodes, func(node ast.Node) bool { return m.stepAt(node) == m.direction }); i >= 0 {
 			m.step = m.nodes[i]
 			return m
@@ -91,7 +103,8 @@ func (m *model) findHelpers(body *ast.BlockStmt, depth int) bool {
 		switch node := node.(type) {
 		case *ast.Ident:
 			variable, ok := m.info.Uses[node].(*types.Var)
-			matters = matters || ok && slices.ContainsFunc(m.cells, func(t term) bool { return t.object == variable.Origin() })
+			matters = matters || ok && (m.recount.mark.object == variable.Origin() ||
+				slices.ContainsFunc(m.cells, func(t term) bool { return t.object == variable.Origin() }))
 		case *ast.CallExpr:
 			if called := m.calledBody(node); called != nil && depth < maxHelperDepth && m.mayReach(node) {
 				matters = m.findHelpers(called, depth+1) || matters

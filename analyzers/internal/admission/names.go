@@ -130,11 +130,13 @@ func isCount(t types.Type) bool {
 
 var (
 	sizeMethods  = syntax.NewLexicon("Len Size Count Length GetCardinality Cardinality")
-	pushMethods  = syntax.NewLexicon("Push PushBack PushFront Add AddInt Insert Set Append Enqueue Put Queue")
+	pushMethods  = syntax.NewLexicon("Push PushBack PushFront Add AddInt CheckedAdd Insert Set Append Enqueue Put Queue")
 	popMethods   = syntax.NewLexicon("Pop PopFront PopBack Remove Delete Dequeue")
 	resetMethods = syntax.NewLexicon("Reset Clear ClearAll Init")
 	// workVerbs start the names of calls that begin a piece of work, though they are no schedule calls.
 	workVerbs = syntax.NewLexicon("go start run spawn exec execute send process handle assign admit add push write put transmit dial open")
+	// iterationVerbs start the names of calls that go on for as long as their callback returns true.
+	iterationVerbs = syntax.NewLexicon("iterate range ascend descend")
 	// idleCalls look at a batch without sending it.
 	idleCalls = syntax.NewLexicon("log logf debug debugf info infof warn warnf error errorf print printf println sprintf sort slice")
 )

@@ -106,9 +106,12 @@ func (m *model) simulate(site ast.Node, base, shift int) int {
 		if !m.persistent {
 			break
 		}
-		exits := yes.add(no)
+		exits := states{}.add(yes).add(no)
 		if m.counter.length {
 			s.observe(exits)
+		}
+		if m.stopsOnFalse {
+			exits = yes
 		}
 		pending = s.entries.add(exits).with(func(next *state) {
 			counted := next.values[s.at]
@@ -121,7 +124,7 @@ func (m *model) simulate(site ast.Node, base, shift int) int {
 }
 
 func (s *simulation) baseOf(c cell) int {
-	if loadWords.In(c.object.Name()) {
+	if loadWords.In(c.object.Name()) || c.length && s.counter.length {
 		return 0
 	}
 	return s.base
@@ -173,7 +176,12 @@ func (s *simulation) stmt(stmt ast.Stmt, label string, in states) states {
 		return states{}.add(s.block(stmt.Body.List, yes)).add(s.stmt(stmt.Else, "", no))
 	case *ast.ForStmt:
 		head := func(in states) (yes, no states) { return s.decide(stmt.Cond, in) }
-		tail := func(in states) states { return s.stmt(stmt.Post, "", in) }
+		tail := func(in states) states {
+			if stmt.Cond == nil && s.persistent && s.counter.length && s.depth == 1 {
+				s.observe(in) // a round of a server's loop is as good as a call
+			}
+			return s.stmt(stmt.Post, "", in)
+		}
 		return s.loop(label, s.stmt(stmt.Init, "", in), head, stmt.Body, tail)
 	case *ast.RangeStmt:
 		return s.rangeStmt(stmt, label, in)

@@ -53,6 +53,9 @@ func signOf(positive bool) int {
 }
 
 func (m *model) stepOfAssignment(lhs ast.Expr, op token.Token, rhs ast.Expr) int {
+	if _, isRecount := m.counter.object.(*types.Func); isRecount {
+		return m.stepOfMark(lhs, rhs)
+	}
 	if entry, ok := lhs.(*ast.IndexExpr); ok && m.counter.length && m.names(entry.X) {
 		if _, isMap := syntax.Underlying(m.info, entry.X).(*types.Map); isMap {
 			return 1

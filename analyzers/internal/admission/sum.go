@@ -104,6 +104,7 @@ func (f *finder) sumOf(expr ast.Expr, depth int) (sum, bool) {
 }
 
 func (f *finder) sumOfCall(call *ast.CallExpr, depth int) (sum, bool) {
+	whole, part := differenceMeasured(call)
 	single := func(expr ast.Expr, length bool) (sum, bool) {
 		named, ok := f.cellOf(expr, length)
 		return sum{terms: []term{{named, 1, call}}}, ok
@@ -126,6 +127,11 @@ func (f *finder) sumOfCall(call *ast.CallExpr, depth int) (sum, bool) {
 		if operands := syntax.Operands(f.info, call); len(operands) > 0 {
 			return single(operands[0], false)
 		}
+	case whole != nil:
+		// What is taken away, the finished tasks as a rule, is a part of the rest.
+		x, isSumX := single(whole, true)
+		y, isSumY := single(part, true)
+		return x.plus(y, -1), isSumX && isSumY
 	case len(call.Args) > 0:
 	case receiver != nil && sizeMethods[callee.Name()] && !f.isReceiver(receiver):
 		return single(receiver, true)
@@ -135,6 +141,28 @@ func (f *finder) sumOfCall(call *ast.CallExpr, depth int) (sum, bool) {
 		return sum{terms: []term{{cell{object: callee}, 1, call}}}, true
 	}
 	return sum{}, false
+}
+
+// differenceMeasured returns a and b, given a.DifferenceCardinality(b), a.Difference(b).Len() or
+// roaring.AndNot(a, b).GetCardinality().
+func differenceMeasured(call *ast.CallExpr) (whole, part ast.Expr) {
+	method, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok {
+		return nil, nil
+	}
+	if inner, ok := method.X.(*ast.CallExpr); ok && sizeMethods[method.Sel.Name] {
+		call = inner
+		if method, ok = inner.Fun.(*ast.SelectorExpr); !ok {
+			return nil, nil
+		}
+	}
+	switch name := method.Sel.Name; {
+	case (name == "Difference" || name == "DifferenceCardinality") && len(call.Args) == 1:
+		return method.X, call.Args[0]
+	case name == "AndNot" && len(call.Args) == 2:
+		return call.Args[0], call.Args[1]
+	}
+	return nil, nil
 }
 
 // callsCap recognises a cap that is looked up, as in config.MaxBatchSize(tenant).

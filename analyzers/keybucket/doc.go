@@ -15,7 +15,8 @@
 // The size of int is that of the target: int(h.Sum32()) is reported only when GOARCH has 32 bits.
 //
 // The remainder is reported when it indexes a slice or an array, or when names show it to be a
-// bucket, partition or shard and it is returned, stored, passed on or compared with another.
+// bucket, partition or shard and it is returned, stored, passed on or compared with another or
+// with a percentage.
 //
 // It leaves alone a remainder taken in an unsigned type, a hash whose sign bit is masked or shifted
 // out, an absolute value taken in 64 bits, a 32-bit one that is reduced by a constant power of two,

@@ -170,8 +170,9 @@ func (r *reader) binary(expr *ast.BinaryExpr, t types.Type) span {
 	}
 	y := r.eval(expr.Y)
 	if mirrored[expr.Op] != token.ILLEGAL {
-		if (expr.Op == token.EQL || expr.Op == token.NEQ) && !x.isConstant() && !y.isConstant() && !(x.hash && y.hash) {
-			x.isBucket, y.isBucket = x.isBucket || namesOwner(expr.Y), y.isBucket || namesOwner(expr.X)
+		isEquality := expr.Op == token.EQL || expr.Op == token.NEQ
+		if (isEquality || namesShare(expr.X) || namesShare(expr.Y)) && !x.isConstant() && !y.isConstant() && !(x.hash && y.hash) {
+			x.isBucket, y.isBucket = x.isBucket || namesOwner(expr.Y) || namesShare(expr.Y), y.isBucket || namesOwner(expr.X) || namesShare(expr.X)
 			r.use(x, expr, false) // as in "hash%n == shard"
 			r.use(y, expr, false)
 		}

@@ -141,14 +141,21 @@ func (a *analyser) takesSignedRemainder(node ast.Node) bool {
 	return dividend != nil && a.info.Types[dividend].Value == nil && !syntax.IsBasic(a.info.TypeOf(dividend), types.IsUnsigned)
 }
 
-// mentionsHash reports whether a function names a hash, or writes one out.
+// mentionsHash reports whether a function names a hash, writes one out, or calls a helper that
+// does and returns an integer.
 func (a *analyser) mentionsHash(fn *syntax.Func) bool {
 	found, known := a.hashing[fn]
 	if known {
 		return found
 	}
-	for at := range fn.Cursor.Preorder((*ast.Ident)(nil), (*ast.BinaryExpr)(nil)) {
+	a.hashing[fn] = false // for a recursive call
+	for at := range fn.Cursor.Preorder((*ast.Ident)(nil), (*ast.BinaryExpr)(nil), (*ast.CallExpr)(nil)) {
 		switch node := at.Node().(type) {
+		case *ast.CallExpr:
+			if syntax.IsBasic(a.info.TypeOf(node), types.IsInteger) {
+				helper := a.index.Called(node)
+				found = helper != nil && a.mentionsHash(helper)
+			}
 		case *ast.Ident:
 			found = isHashObject(a.info.Uses[node])
 		case *ast.BinaryExpr:

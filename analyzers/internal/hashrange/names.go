@@ -24,8 +24,18 @@ var (
 	bucketWords = syntax.NewLexicon(`bucket buckets partition partitions partitioner part parts shard shards slot slots index idx stripe
 		stripes lane lanes segment segments worker workers queue queues node nodes replica replicas server servers backend
 		backends owner route pick factor reducer reducers bin bins cell ring pos position`)
-	selfWords = syntax.NewLexicon("id self me my rank ordinal")
+	selfWords  = syntax.NewLexicon("id self me my rank ordinal")
+	shareWords = syntax.NewLexicon("percent percentage pct rollout weight")
 )
+
+// namesShare reports whether an expression is a number of buckets, as in "hash%100 < percent".
+func namesShare(expr ast.Expr) bool {
+	switch expr.(type) {
+	case *ast.Ident, *ast.SelectorExpr:
+		return shareWords.Ends(types.ExprString(expr))
+	}
+	return false
+}
 
 // namesOwner reports whether an expression is the number of one bucket, as in "hash%n == w.id".
 func namesOwner(expr ast.Expr) bool {

@@ -20,3 +20,17 @@ func (t Task) Owns(key []byte) bool {
 }
 
 func (t Task) Intact(key []byte) bool { return int32(crc32.ChecksumIEEE(key))%t.total == t.check }
+
+type code int32
+
+func codeOf(key []byte) code { return code(crc32.ChecksumIEEE(key)) }
+
+func (c code) within(n int) int { return int(c) % n } // want `negative`
+
+func Lookup(key []byte, table []int) int { return table[codeOf(key).within(len(table))] }
+
+func Enrolled(user []byte, percent int32) bool {
+	return int32(crc32.ChecksumIEEE(user))%100 < percent // want `negative`
+}
+
+func EnrolledEvenly(user []byte, percent uint32) bool { return crc32.ChecksumIEEE(user)%100 < percent }

@@ -1,6 +1,8 @@
 package bitsetalias
 
 import (
+	"fmt"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -41,4 +43,31 @@ func (s suspect) combinesItsKind() bool {
 func (s suspect) gathersOwnState() bool {
 	return s.Bulk && s.target.Kind == setflow.Input && !s.target.Indexed() && !s.isArgument() && s.isRenamed() &&
 		s.After&(setflow.Used|setflow.Returned) != 0 && s.usesOwnState() && !s.usesArgument()
+}
+
+// reportSeededFields reports a running total that takes over the first stored value it is shown,
+// and adds the later ones to that.
+func (c *checker) reportSeededFields(fn *setflow.Func) {
+	for _, store := range fn.Stores {
+		seed := store.Origin
+		// A bare argument, or the same field of another total, is as a rule handed over for good.
+		if seed.Slot == "" && seed.Kind != setflow.Getter || seed.Slot == store.Slot || seed.CopiedAt != nil ||
+			fn.InTest || fn.Replaces(seed.Place) || c.roleOf(fn) == destructive {
+			continue
+		}
+		i := slices.IndexFunc(fn.Changes, func(change *setflow.Change) bool {
+			return change.Bulk && change.Op != settype.Overwrite && !change.Touches(seed.Place) &&
+				slices.ContainsFunc(change.Targets, func(o setflow.Origin) bool { return o.Slot == store.Slot }) &&
+				slices.ContainsFunc(change.Operands, func(o setflow.Origin) bool { return o.Place == seed.Place })
+		})
+		if i >= 0 {
+			c.pass.Report(analysis.Diagnostic{
+				Pos: store.Value.Pos(), End: store.Value.End(),
+				Message: fmt.Sprintf("the accumulator %s starts as %s, not as a copy, so later calls change that stored value",
+					store.Slot, types.ExprString(store.Value)),
+				Related:        changeNotes(store.Slot, fn.Changes[i:i+1]),
+				SuggestedFixes: c.cloneOf(store.Value),
+			})
+		}
+	}
 }

@@ -40,8 +40,8 @@ func (c *checker) changedArgument(s suspect) *analysis.Diagnostic {
 			return nil
 		}
 	case actor:
-		// Nobody expects a number that they pass to be scaled or masked on the way.
-		if !s.Family.IsNumber() || s.Op != settype.Rewrite || s.After&setflow.Used == 0 {
+		// Nobody expects a number that they pass to be scaled, masked or negated on the way.
+		if !s.Family.IsNumber() || s.Op != settype.Rewrite && s.Op != settype.Toggle || s.After&setflow.Used == 0 {
 			return nil
 		}
 	default:
@@ -81,7 +81,8 @@ func (s suspect) isDestination() bool {
 	if s.fn.Recursive || s.After&setflow.Returned != 0 || s.isFilledFromReceiver() {
 		return true
 	}
-	return s.Before != 0 && !s.Bulk || s.After&(setflow.Tested|setflow.Measured) == 0 && (!s.Bulk || s.Family == settype.PlainMap)
+	collects := s.InLoop && s.Conditional && s.After&setflow.Tested == 0
+	return (s.Before != 0 || collects) && !s.Bulk || s.After&(setflow.Tested|setflow.Measured) == 0 && (!s.Bulk || s.Family == settype.PlainMap)
 }
 
 func (s suspect) isFilledFromReceiver() bool {

@@ -79,7 +79,9 @@ func run(pass *analysis.Pass) (any, error) {
 		c.reportShares(fn)
 		c.reportStoredConstants(fn)
 		c.reportStoredCopies(fn)
+		c.reportSeededFields(fn)
 	}
+	c.reportDerivedGlobals()
 	return nil, nil
 }
 
@@ -131,6 +133,9 @@ func (c *checker) judge(change *setflow.Change) *analysis.Diagnostic {
 		return nil
 	}
 	for _, target := range change.Targets {
+		if c.isRuledOut(suspect{change, fn, target}) {
+			continue
+		}
 		for _, objects := range rules {
 			if verdict = objects(c, suspect{change, fn, target}); verdict != nil {
 				c.verdicts[change] = verdict

@@ -11,7 +11,7 @@ import (
 func TestFindings(t *testing.T) {
 	analysistest.Run(t, analysistest.TestData(), bitsetalias.Analyzer,
 		"query", "argument", "constant", "copies", "twins", "accumulator", "guard",
-		"owners", "ownsets", "getters", "listed", "shapes", "illtyped")
+		"owners", "ownsets", "getters", "listed", "shapes", "values", "closures", "commands", "illtyped")
 }
 
 func TestFixes(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -70,6 +71,23 @@ func (c *checker) changedConstant(s suspect) *analysis.Diagnostic {
 	}
 	return finding
 }
+
+// isRuledOut reports whether the change is made only where a test has shown that the value is not
+// the global, as "if size.Cmp(zero) > 0" does.
+func (c *checker) isRuledOut(s suspect) bool {
+	if s.target.Kind != setflow.Global || s.target.Alias == nil || len(s.Targets) == 1 {
+		return false
+	}
+	at, ok := s.fn.Cursor.FindNode(s.At)
+	global := shortName(s.target.Name)
+	return ok && slices.ContainsFunc(syntax.Guards(at), func(guard syntax.Condition) bool {
+		x, op, _, ok := guard.Comparison()
+		differs := ok && (op == token.NEQ || op == token.GTR || op == token.LSS)
+		return differs && mentions(guard.Expr, s.target.Alias.Name()) && (mentions(guard.Expr, global) || mentions(x, "Sign") && zeroName.MatchString(global))
+	})
+}
+
+var zeroName = regexp.MustCompile(`(?i)zero|\D0$`)
 
 func (s suspect) globalName() string { return shortName(s.target.Name) + s.target.Path }
 

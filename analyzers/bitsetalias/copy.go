@@ -52,28 +52,6 @@ func (c *checker) changedOriginal(s suspect) *analysis.Diagnostic {
 	}
 }
 
-// takenForTwo objects when a set is changed under a second name, and both names are then handed to
-// one call, as in "left.Equal(m.all)".
-func (c *checker) takenForTwo(s suspect) *analysis.Diagnostic {
-	field, isField := s.target.Source.(*ast.SelectorExpr)
-	if !isField || s.target.Alias == nil || len(s.Targets) > 1 || !s.target.Shared() || s.target.Indexed() || s.fn.Replaces(s.target.Place) {
-		return nil
-	}
-	alias, original := s.target.Alias.Name(), types.ExprString(field)
-	for at := range s.fn.Cursor.Preorder((*ast.CallExpr)(nil)) {
-		call := at.Node().(*ast.CallExpr)
-		takes := func(text string) bool {
-			return slices.ContainsFunc(syntax.Operands(c.index.Info, call), func(operand ast.Expr) bool { return types.ExprString(operand) == text })
-		}
-		if call.Pos() > s.At.End() && takes(alias) && takes(original) {
-			finding := c.finding(s, "%s is not a copy of %s, so both change, though they are later taken for two values", alias, original)
-			finding.Related = append(finding.Related, syntax.Note(call, "both are used here"))
-			return finding
-		}
-	}
-	return nil
-}
-
 // changesOnlySign recognises x.Neg(x) and x.Abs(x), which leave a big number's digits alone.
 func (s suspect) changesOnlySign() bool {
 	call, ok := s.At.(*ast.CallExpr)

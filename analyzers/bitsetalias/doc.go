@@ -6,8 +6,8 @@
 // The methods of a bitset, a roaring bitmap, a big.Int, Rat or Float, a uint256.Int and a
 // Kubernetes set change their receiver, and assigning one of them copies only a reference. The
 // check follows each such value back to where it came from, through local variables, helpers and
-// other packages of the same module. It treats likewise the sets that a package builds from a map
-// or a slice, and the types listed under set-types.
+// other packages of the same module. It treats likewise the sets that a package builds from a map,
+// a slice or an array or declares as an interface, and the types listed under set-types.
 //
 // It reports:
 //
@@ -15,8 +15,10 @@
 //     or in a helper. An interface getter's result counts as shared, unless its comment promises
 //     a copy, or an implementation in sight returns a fresh value and none a stored one;
 //   - an argument that a formatter, predicate or verifier changes;
-//   - a global that serves as a constant, changed outside init or stored in a field that changes;
+//   - a global that serves as a constant, changed outside init, changed to make another global, or
+//     stored in a field that changes;
 //   - a copy made by dereference, which shares its storage, and is then changed;
+//   - a set changed under a second name, and then used as if the first still had the old value;
 //   - one set stored in two fields that both change;
 //   - an accumulator that starts as one of the stored sets that it combines;
 //   - a set that guards against scheduling twice, shrunk in order to test it for emptiness.
@@ -46,7 +48,8 @@
 // # Not seen
 //
 // A query is told from a command by its name, its comment and whether it does anything else, so a
-// query named like a command is missed. Values are not followed through channels, function
-// values, the parameters of function literals, the initialisers of globals, or functions of other
-// modules. The elements of a slice or map are not told apart.
+// query named like a command is missed. Values are not followed through channels, function values
+// other than local literals, the methods of type parameters, or functions of other modules. An
+// interface's method that can fail is taken for a getter only if an implementation in sight returns
+// a stored value. The elements of a slice or map are not told apart.
 package bitsetalias

@@ -22,10 +22,10 @@ func (c *checker) changedByQuery(s suspect) *analysis.Diagnostic {
 	case s.isWrittenBack(), c.isWithinOnce(s.At):
 		return nil
 	case s.fillsOtherField():
-	case role <= actor && s.isInlineQuery(role):
+	case role <= actor && c.isInlineQuery(s, role):
 	case role == mutator:
 		return nil
-	case s.isBorrowed():
+	case s.isBorrowed() && !(role == actor && isContainerMethod(s.target.Via)):
 		feeds := !s.Family.IsNumber() && (s.Op == settype.Grow || s.usesArgument() && !s.intersects() && !s.isSiftedForUse())
 		if role <= unclear && (!s.isWholesale() || s.target.Alias == nil && !s.ResultUsed) || role == actor && feeds {
 			return nil
@@ -44,7 +44,7 @@ func (c *checker) changedByQuery(s suspect) *analysis.Diagnostic {
 
 var (
 	predicateWords    = syntax.NewLexicon("is are has have can could would will all any none count len string")
-	hypotheticalWords = syntax.NewLexicon("can could would will allows allowed permits fits preview simulate")
+	hypotheticalWords = syntax.NewLexicon("can could would will allows allowed permits fits peek preview simulate")
 	supposingWords    = syntax.NewLexicon("without except excluding if")
 )
 
@@ -81,7 +81,7 @@ func (s suspect) isOwnerAtWork(role role) bool {
 	}
 	takesIn := s.Op == settype.Grow && s.usesArgument() && !s.isHypothetical()
 	tellsIfChanged := role == unclear && s.Before == setflow.Measured && s.After == setflow.Measured
-	drains := !s.Bulk && s.Op == settype.Shrink && s.After&setflow.Measured == 0
+	drains := !s.Bulk && s.Op == settype.Shrink && s.After&setflow.Measured == 0 && !s.isHypothetical()
 	return role != inspector && (takesIn || drains || tellsIfChanged)
 }
 
@@ -113,6 +113,16 @@ func (s suspect) isBorrowed() bool {
 	return owner != nil && owner != syntax.Owner(s.fn.Object) && (getter.Exported() || syntax.IsAbstract(getter))
 }
 
+// isContainerMethod recognises the getter of a generic container, whose user owns what is in it.
+func isContainerMethod(method *types.Func) bool {
+	results := method.Origin().Signature().Results()
+	if results.Len() == 0 {
+		return false
+	}
+	_, isGeneric := results.At(0).Type().(*types.TypeParam)
+	return isGeneric
+}
+
 // lendingWords mark a getter that hands out its set so that the caller may change it.
 var lendingWords = syntax.NewLexicon("mutable mut ref ptr create ensure peek top back scratch edit writable")
 
@@ -130,35 +140,6 @@ func (s suspect) derivesValue() bool {
 	}
 	return s.target.Alias == nil || s.isRenamed() || (s.Op == settype.Shrink || s.Op == settype.Toggle) && s.usesOwnState()
 }
-
-// isInlineQuery recognises, within a command, a product or an intersection that is taken for a
-// value of its own: it gets another name, or is handed on.
-func (s suspect) isInlineQuery(role role) bool {
-	isDerived := s.Family.IsNumber() && s.Op == settype.Rewrite || s.intersects()
-	isForeign := s.target.Kind == setflow.Input && (s.target.ID > 0 || s.fn.Receiver() == nil)
-	switch {
-	case s.target.Path == "" || s.Delegated || s.target.Via != nil && lendingWords.In(s.target.Via.Name()):
-		return false
-	case role == mutator && operatorWords.Starts(s.fn.Name()) && !s.fn.HasEffects && returnsAnswer(s.fn.Object.Signature().Results()):
-		return s.target.Alias != nil && s.usesOwnState() || s.ResultUsed && s.Family.IsNumber() && strings.HasPrefix(s.fn.Name(), "With")
-	case s.isRenamed() && s.Bulk && s.After&setflow.Returned != 0 && makingWords.Starts(s.fn.Name()) && !s.target.Indexed() && !s.fn.HasEffects:
-		return true
-	case s.isRenamed():
-		picks := !s.Family.IsNumber() && pickingWords.Starts(s.fn.Name())
-		isDerived = isDerived || (role == actor || picks) && s.Op == settype.Shrink && s.Bulk && s.usesOwnState()
-		isShown := s.After&^setflow.Measured != 0 || showingWords.Starts(s.fn.Name())
-		return isDerived && isShown && (role == actor || !s.target.Indexed())
-	}
-	return role == actor && s.ResultUsed && s.After&setflow.Used != 0 && s.Family.IsNumber() && (isDerived || isForeign)
-}
-
-var (
-	// operatorWords name a change of the receiver in one library, and a new value in the next.
-	operatorWords = syntax.NewLexicon("union intersect and or xor combine with")
-	makingWords   = syntax.NewLexicon("build make new create")
-	pickingWords  = syntax.NewLexicon("next")
-	showingWords  = syntax.NewLexicon("write report serve")
-)
 
 // isRenamed reports whether the alias has a name of its own; p for m.pending only saves typing.
 func (s suspect) isRenamed() bool {

@@ -120,7 +120,8 @@ func findRole(fn *setflow.Func) role {
 	return unclear
 }
 
-// isShapedAsInspector recognises Empty() bool and AppendText([]byte) []byte, whose names start with verbs.
+// isShapedAsInspector recognises Empty() bool, SharesTags(x) bool and AppendText([]byte) []byte,
+// whose names start with verbs.
 func isShapedAsInspector(fn *setflow.Func, parts []string) bool {
 	signature := fn.Object.Signature()
 	if signature.Results().Len() == 0 {
@@ -130,7 +131,10 @@ func isShapedAsInspector(fn *setflow.Func, parts []string) bool {
 	if parts[0] == "append" {
 		return types.TypeString(result, nil) == "[]byte"
 	}
-	return len(parts) == 1 && (parts[0] == "empty" || parts[0] == "complete") && signature.Params().Len() == 0 && syntax.IsBasic(result, types.IsBoolean)
+	isState := len(parts) == 1 && (parts[0] == "empty" || parts[0] == "complete") && signature.Params().Len() == 0
+	isThirdPerson := strings.HasSuffix(parts[0], "s") && !strings.HasSuffix(parts[0], "ss") && !eventWords[parts[len(parts)-1]] &&
+		!isAdjective(parts[len(parts)-1]) && !fn.HasEffects
+	return (isState || isThirdPerson) && syntax.IsBasic(result, types.IsBoolean)
 }
 
 // returnsNewReceiver recognises the arithmetic of a value type, as in func (Money) Add(Money) Money.

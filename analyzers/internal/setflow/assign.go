@@ -74,6 +74,8 @@ func (w *walker) assignAll(stmt ast.Stmt, lhs, rhs []ast.Expr) {
 		if len(rhs) == len(lhs) {
 			source = rhs[i]
 			v = w.copyOf(v, w.info.TypeOf(source), source, false)
+		} else {
+			v = w.copyArrays(v, w.info.TypeOf(lhs[i]), lhs[i])
 		}
 		w.assign(stmt, lhs[i], source, v)
 	}

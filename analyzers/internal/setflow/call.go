@@ -64,6 +64,9 @@ func (w *walker) call(call *ast.CallExpr) []value {
 			}
 		}
 	}
+	if result, ok := w.callLiteral(s); ok {
+		return []value{result}
+	}
 	w.readOperands(s, nil)
 	w.noteOpaqueCall(s)
 	return w.opaqueResults(s)
@@ -80,14 +83,14 @@ func (w *walker) evalOperands(call *ast.CallExpr) *site {
 	}
 	for _, arg := range call.Args {
 		if literal, ok := arg.(*ast.FuncLit); ok {
-			w.literal(literal, false)
+			w.literal(literal, false, w.elementsFor(s, literal)...)
 			s.values = append(s.values, nil)
 		} else {
 			s.values = append(s.values, w.eval(arg))
 		}
 	}
 	if literal, ok := ast.Unparen(call.Fun).(*ast.FuncLit); ok {
-		w.literal(literal, false)
+		w.literal(literal, false, s.values...)
 	}
 	return s
 }
@@ -211,12 +214,13 @@ func (w *walker) listedSet(expr ast.Expr) value {
 	return nil
 }
 
-// isBulk reports whether a set's method does more than add or remove the members that it is given.
+// isBulk reports whether a set's method does more than add or remove the members that it is
+// given, or pop one.
 func (w *walker) isBulk(s *site) bool {
-	if s.onSet.IsNumber() || s.call.Ellipsis.IsValid() || len(s.call.Args) == 0 {
+	name := s.callee.Name()
+	if s.onSet.IsNumber() || s.call.Ellipsis.IsValid() || len(s.call.Args) == 0 && !strings.HasPrefix(name, "Pop") {
 		return true
 	}
-	name := s.callee.Name()
 	return strings.Contains(name, "Range") || strings.Contains(name, "Shift") || name == "Shrink" ||
 		slices.ContainsFunc(s.call.Args, func(arg ast.Expr) bool {
 			_, isSlice := syntax.Underlying(w.info, arg).(*types.Slice)
@@ -284,7 +288,7 @@ func (w *walker) opaqueResults(s *site) []value {
 			continue
 		case makers.Starts(s.callee.Name()) || makers.Ends(s.callee.Name()):
 			origin.Kind = Fresh
-		case syntax.IsAbstract(s.callee) && w.Types.Holds(result.Type()) && w.sharesResult(s.callee):
+		case syntax.IsAbstract(s.callee) && s.onSet == settype.None && w.Types.Holds(result.Type()) && w.sharesResult(s.callee):
 			place := Place{Kind: Getter, ID: len(results), Name: types.ExprString(s.call.Fun)}
 			origin = Origin{Place: place, Source: s.call, Via: s.callee, First: picksFirst(s.call)}
 		}

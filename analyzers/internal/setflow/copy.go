@@ -18,7 +18,7 @@ func (w *walker) copyOf(v value, t types.Type, at ast.Expr, byStar bool) value {
 		return v
 	}
 	family := w.Types.Of(t)
-	fields, isStruct := t.Underlying().(*types.Struct)
+	_, isStruct := t.Underlying().(*types.Struct)
 	_, isArray := t.Underlying().(*types.Array)
 	switch {
 	case isArray && family != settype.None:
@@ -31,21 +31,61 @@ func (w *walker) copyOf(v value, t types.Type, at ast.Expr, byStar bool) value {
 		return v
 	}
 	copied := madeAt(Fresh, at)
+	w.copyFields(copied[0].Place, v, t, at, byStar)
+	return copied
+}
+
+// copyFields gives the fields of a struct's copy what those of the original refer to.
+func (w *walker) copyFields(copied Place, v value, t types.Type, at ast.Expr, byStar bool) {
+	fields := structOf(t)
 	for i := range fields.NumFields() {
 		field := fields.Field(i)
 		if !w.Types.Holds(field.Type()) {
 			continue
 		}
 		content, _ := w.follow(v, t, []int{i}, at)
-		if w.Types.Of(field.Type()) == settype.Uint256 {
-			content = w.copyOf(content, field.Type(), at, false)
+		if w.hasArraySet(field.Type()) {
+			if structOf(field.Type()) != nil {
+				w.copyFields(copied.child("."+field.Name()), content, field.Type(), at, byStar)
+			}
+			continue
 		}
 		if byStar && w.Types.Of(field.Type()) != settype.None {
 			content = w.copyOfSet(content, at, true)
 		}
-		w.now.heap[copied[0].child("."+field.Name())] = content
+		w.now.heap[copied.child("."+field.Name())] = content
 	}
-	return copied
+}
+
+// copyArrays returns what a value refers to once it has been passed or loaded: the sets in it that
+// are arrays, as a uint256.Int is, have become copies.
+func (w *walker) copyArrays(v value, t types.Type, at ast.Expr) value {
+	if !w.hasArraySet(t) {
+		return v
+	}
+	return w.copyOf(v, t, at, false)
+}
+
+func (w *walker) hasArraySet(t types.Type) bool {
+	if t == nil {
+		return false
+	}
+	switch shape := t.Underlying().(type) {
+	case *types.Array:
+		return w.Types.Of(t) != settype.None
+	case *types.Struct:
+		for field := range shape.Fields() {
+			if w.Types.Holds(field.Type()) && w.hasArraySet(field.Type()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// nameOf returns a stand-in for the identifier that declares a variable.
+func nameOf(variable *types.Var) *ast.Ident {
+	return &ast.Ident{NamePos: variable.Pos(), Name: variable.Name()}
 }
 
 // copyOfSet marks a value as a shallow copy, unless it is a temporary that nothing else refers to.

@@ -82,7 +82,7 @@ func (w *walker) eval(expr ast.Expr) value {
 	case *ast.CompositeLit:
 		return w.composite(expr)
 	case *ast.FuncLit:
-		w.literal(expr, true)
+		w.closure(expr)
 	}
 	return nil
 }

@@ -88,9 +88,11 @@ func (a *analyser) exportGetters(export func(*types.Func, *Summary)) {
 	}
 }
 
+// returnsSets reports whether a result may hold a set. That of a generic container's method may.
 func (a *analyser) returnsSets(fn *types.Func) bool {
 	for result := range fn.Signature().Results().Variables() {
-		if a.Types.Holds(result.Type()) {
+		_, isGeneric := result.Type().(*types.TypeParam)
+		if a.Types.Holds(result.Type()) || isGeneric && fn.Signature().Recv() != nil && !syntax.IsAbstract(fn) {
 			return true
 		}
 	}

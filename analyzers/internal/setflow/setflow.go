@@ -186,10 +186,8 @@ func (a *analyser) walk(fn *syntax.Func) {
 		results:    make([][]Source, results.Len()),
 	}
 	for i, input := range fn.Inputs() {
-		if _, isArray := input.Type().Underlying().(*types.Array); isArray && a.Types.Of(input.Type()) != settype.None {
-			w.zero(input)
-		} else if w.tracks(input.Type()) {
-			w.now.vars[input] = value{{Place: Place{Kind: Input, ID: i}}}
+		if w.tracks(input.Type()) {
+			w.now.vars[input] = w.copyArrays(value{{Place: Place{Kind: Input, ID: i}}}, input.Type(), nameOf(input))
 		}
 	}
 	for result := range results.Variables() {

@@ -31,6 +31,7 @@ type walker struct {
 	ranged   value // the set whose members the innermost loop visits
 	branches int   // since the innermost loop
 	deferred bool  // within a literal that does not run here
+	inlined  int   // the calls of literals that are being walked
 	// deciding is the conditions of the if statements around the current one.
 	deciding []ast.Expr
 	// discarded is the expression of the current statement, whose value goes nowhere.
@@ -48,6 +49,7 @@ type walker struct {
 // A frame is the function or literal being walked, with the jumps that wait for their target.
 type frame struct {
 	literal bool
+	result  value // a literal's first
 	jumps   map[jump]*state
 }
 
@@ -167,19 +169,37 @@ func (w *walker) ifStmt(stmt *ast.IfStmt) {
 }
 
 func (w *walker) rangeStmt(stmt *ast.RangeStmt, label string) {
-	over, outer := w.use(stmt.X), w.ranged
+	container, visitor := w.rangedElements(stmt)
+	over, outer := w.use(container), w.ranged
 	defer func() { w.ranged = outer }()
-	if w.ranged = w.listedSet(stmt.X); w.storageFamily(stmt.X) != settype.None {
+	if w.ranged = w.listedSet(stmt.X); w.storageFamily(container) != settype.None {
 		w.ranged = over
 	}
 	w.loop(stmt, label, func() {
 		if stmt.Key != nil {
 			w.assign(stmt, stmt.Key, nil, nil)
 		}
-		if stmt.Value != nil && w.tracks(w.info.TypeOf(stmt.Value)) {
-			w.assign(stmt, stmt.Value, nil, w.loadElement(over, stmt.Value, w.info.TypeOf(stmt.X)))
+		if visitor != nil && w.tracks(w.info.TypeOf(visitor)) {
+			visited := w.loadElement(over, visitor, w.info.TypeOf(container))
+			w.assign(stmt, visitor, nil, w.copyArrays(visited, w.info.TypeOf(visitor), visitor))
 		}
 	}, stmt.Body, nil)
+}
+
+// rangedElements returns what a loop ranges over, seen through the iterators of maps and slices,
+// and the variable that takes its elements, if any.
+func (w *walker) rangedElements(stmt *ast.RangeStmt) (container, visitor ast.Expr) {
+	if call, ok := stmt.X.(*ast.CallExpr); ok && len(call.Args) == 1 {
+		if callee := syntax.Callee(w.info, call); callee != nil && (syntax.PackagePath(callee) == "maps" || syntax.PackagePath(callee) == "slices") {
+			switch callee.Name() {
+			case "Values":
+				return call.Args[0], stmt.Key
+			case "All", "Backward":
+				return call.Args[0], stmt.Value
+			}
+		}
+	}
+	return stmt.X, stmt.Value
 }
 
 func (w *walker) loop(stmt ast.Stmt, label string, head func(), body *ast.BlockStmt, post ast.Stmt) {
@@ -249,22 +269,15 @@ func (w *walker) clauses(body *ast.BlockStmt, label string, subject value) {
 	w.frame.leave(token.BREAK, "", outerBreak)
 }
 
-// literal walks a function literal where it is written, as code that may or may not run.
-func (w *walker) literal(literal *ast.FuncLit, deferred bool) {
-	outer, wasDeferred, skipped := w.frame, w.deferred, w.fork()
-	w.frame, w.deferred = &frame{literal: true, jumps: map[jump]*state{}}, wasDeferred || deferred
-	w.block(literal.Body.List)
-	w.now = merge(merge(skipped, w.now), w.frame.land(token.RETURN, ""))
-	w.frame, w.deferred = outer, wasDeferred
-}
-
 func (w *walker) returnStmt(stmt *ast.ReturnStmt) {
 	results := w.fn.Object.Signature().Results()
 	var values []value
 	switch {
 	case w.frame.literal:
-		for _, result := range stmt.Results {
-			w.use(result)
+		for i, result := range stmt.Results {
+			if v := w.use(result); i == 0 {
+				w.frame.result = w.frame.result.union(v)
+			}
 		}
 		w.frame.leave(token.RETURN, "", w.now)
 	case len(stmt.Results) == 0:

@@ -2,6 +2,7 @@ package settype
 
 import (
 	"go/types"
+	"iter"
 	"strings"
 
 	"github.com/fsmaudit/fsmaudit/analyzers/internal/syntax"
@@ -32,7 +33,7 @@ func (c *Catalog) classifyOwn(name *types.TypeName) Family {
 		storage = field.Type().Underlying()
 		if c.Of(field.Type()) != None && c.Of(field.Type()) != PlainMap {
 			// A struct around a set is more often that set's owner than a set itself.
-			return ownIf(setNouns.Ends(name.Name()))
+			return ownIf(setNouns.Ends(name.Name()) || fields.NumFields() == 1 && !c.Of(field.Type()).IsNumber() && hasOperation(named))
 		}
 	} else if table, ok := storage.(*types.Map); ok && isMembershipMap(table) {
 		if named.NumMethods() == 0 {
@@ -45,6 +46,10 @@ func (c *Catalog) classifyOwn(name *types.TypeName) Family {
 		return ownIf(isMembershipMap(storage) && (setNouns.Ends(name.Name()) || hasSetMethods(named)))
 	case *types.Slice:
 		return ownIf(isMember(storage.Elem()) && (setNouns.Ends(name.Name()) || hasSetMethods(named)))
+	case *types.Array:
+		return ownIf(isMember(storage.Elem()) && hasSetMethods(named))
+	case *types.Interface:
+		return ownIf(setNouns.Ends(name.Name()) && hasSetMethods(named))
 	}
 	return None
 }
@@ -97,10 +102,17 @@ func isMember(t types.Type) bool {
 	return isTypeParam || syntax.IsBasic(t, types.IsInteger|types.IsString|types.IsBoolean)
 }
 
+func methodsOf(named *types.Named) iter.Seq[*types.Func] {
+	if contract, ok := named.Underlying().(*types.Interface); ok {
+		return contract.Methods()
+	}
+	return named.Methods()
+}
+
 // hasSetMethods reports whether a type tests membership and changes it.
 func hasSetMethods(named *types.Named) bool {
 	var tests, changes bool
-	for method := range named.Methods() {
+	for method := range methodsOf(named) {
 		name := method.Name()
 		tests = tests || TestsMembership(method) || isSizeName(name) && hasOperation(named)
 		changes = changes || growVerbs.Starts(name) || shrinkVerbs.Starts(name)
@@ -110,7 +122,7 @@ func hasSetMethods(named *types.Named) bool {
 
 // hasOperation reports whether a type has a method, such as Union, that takes another of its kind.
 func hasOperation(named *types.Named) bool {
-	for method := range named.Methods() {
+	for method := range methodsOf(named) {
 		params := method.Signature().Params()
 		if params.Len() == 1 && syntax.TypeName(params.At(0).Type()) == named.Obj() &&
 			(growVerbs.In(method.Name()) || shrinkVerbs.In(method.Name())) {

@@ -69,6 +69,7 @@ func List(ctx context.Context, query *target.GoQuery, options Options) *Listing 
 		listing.report(fsm.Position{}, "go list: "+briefly(err.Error()))
 		listed = listWithoutRequirements(config, patterns)
 	}
+	disownImporters(listed)
 	listing.Roots = analysedVariants(listed)
 	if err == nil {
 		listing.reportUnmatched(query.Patterns)
@@ -118,6 +119,16 @@ func targetSizes() types.Sizes {
 		return sizes
 	}
 	return types.SizesFor("gc", runtime.GOARCH)
+}
+
+// disownImporters empties the packages that were not found. go/packages may take
+// the file that imports one for its source, which would give it that file's name and types.
+func disownImporters(listed []*packages.Package) {
+	packages.Visit(listed, nil, func(pkg *packages.Package) {
+		if pkg.Dir == "" {
+			pkg.GoFiles = nil
+		}
+	})
 }
 
 // analysedVariants drops the generated test mains, and each package that its

@@ -260,11 +260,11 @@ func isFunc(v Value) bool {
 
 func (in *Interp) wrapper(call *Call, maker, made *Func) *Func {
 	labelled := *made
-	labelled.Name, labelled.Wraps = maker.Name, []*Func{}
+	labelled.Span, labelled.Name, labelled.Wraps = call.Span, maker.Name, []*Func{}
 	for _, arg := range call.Args {
 		if isFunc(arg) {
 			labelled.Wraps = append(labelled.Wraps, in.Function(arg))
-		} else if scalar, ok := arg.(*Scalar); ok {
+		} else if scalar := Atom(arg); scalar != nil {
 			labelled.Arguments = append(labelled.Arguments, scalar)
 		}
 	}

@@ -67,7 +67,7 @@ func (in *Interp) eval(node *ir.Node) Value {
 	case ir.Convert:
 		return in.convert(node, in.eval(node.Kids[0]))
 	case ir.Assert:
-		return in.eval(node.Kids[0])
+		return in.assert(node, in.eval(node.Kids[0]))
 	case ir.Call:
 		return in.call(node)
 	case ir.Builtin:
@@ -190,11 +190,14 @@ func Atom(v Value) *Scalar {
 	switch v := v.(type) {
 	case *Scalar:
 		return v
+	case *pointer:
+		state, _ := v.target.value.(*Scalar)
+		return state
 	case *Struct:
 		if v.name != "" {
 			return symbol(v.Span, v.name, v.key, v.Type)
 		}
-		if len(v.names) == 0 && v.Type != "" {
+		if len(v.names) == 0 && v.Type != "" && !v.isAsserted {
 			return symbol(v.Span, words.Unqualified(v.Type), v.Type, "")
 		}
 	case *Unknown:

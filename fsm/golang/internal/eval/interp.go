@@ -64,7 +64,7 @@ type Interp struct {
 	condition *Condition
 	epoch     int // of the innermost branch whose condition is unknown; 0 outside any
 	epochs    int
-	now       int // the epoch in which CallLater began, or 0
+	now       int // the epoch in which callLater began, or 0
 	journal   []change
 }
 
@@ -164,9 +164,37 @@ func (in *Interp) CallBlind(function *Func) Value {
 	return first(in.invoke(function, args, Site{}))
 }
 
-// CallLater is like [Interp.CallBlind] for a function that the program calls
+// Results returns the states that a function can return when the program calls it later.
+func (in *Interp) Results(selector Value) Value {
+	function := in.Function(selector)
+	if function == nil {
+		return selector
+	}
+	var targets []Option
+	seen := map[string]bool{}
+	for _, option := range Options(in.callLater(function)) {
+		switch target := option.Value.(type) {
+		case Nil:
+			continue
+		case *Unknown:
+			option.Value = &Unknown{What: target.What} // no caller can settle it
+		case *Scalar:
+			if seen[target.Type+target.Identity()] {
+				continue
+			}
+			seen[target.Type+target.Identity()] = true
+		}
+		targets = append(targets, Option{Value: option.Value})
+	}
+	if len(targets) == 0 {
+		return Nil{}
+	}
+	return &Choice{Options: targets}
+}
+
+// callLater is like [Interp.CallBlind] for a function that the program calls
 // some time from now, when fields and captured counters may hold anything.
-func (in *Interp) CallLater(function *Func) (result Value) {
+func (in *Interp) callLater(function *Func) (result Value) {
 	outer := in.now
 	in.try(arm{run: func() flow { // which undoes what the function changes
 		in.now = in.epoch

@@ -15,6 +15,18 @@ func (in *Interp) NewStruct(span Span, typeKey string, names []string, values []
 	return made
 }
 
+// assert returns x.(T). Where x is not known to be of the struct type T, the result still is.
+func (in *Interp) assert(node *ir.Node, operand Value) Value {
+	_, isUnknown := operand.(*Unknown)
+	known, isStruct := operand.(*Struct)
+	if node.Type.Kind != ir.Struct || !(isUnknown && in.now > 0 || isStruct && known.Type != node.Type.Name) {
+		return operand
+	}
+	asserted := in.NewStruct(in.span(node), node.Type.Name, nil, nil)
+	asserted.escaped, asserted.isAsserted = true, true
+	return asserted
+}
+
 func (in *Interp) field(node *ir.Node, owner Value) Value {
 	switch owner := owner.(type) {
 	case *Choice:
@@ -39,7 +51,7 @@ func (in *Interp) field(node *ir.Node, owner Value) Value {
 }
 
 func (in *Interp) fieldOfStruct(node *ir.Node, owner *Struct) Value {
-	if in.isStale(owner.born) && !owner.isRow && node.IsField && mayChange(node.Name, owner.Field(node.Name)) {
+	if in.isStale(owner.born) && !owner.isRow && node.IsField && mayChange(node, owner.Field(node.Name)) {
 		return in.unknownField(node, nil)
 	}
 	switch value := owner.Field(node.Name).(type) {
@@ -72,12 +84,12 @@ func (in *Interp) fieldOfStruct(node *ir.Node, owner *Struct) Value {
 }
 
 // mayChange reports whether a field is anything but the name of a state, or a struct of those.
-func mayChange(name string, value Value) bool {
+func mayChange(field *ir.Node, value Value) bool {
 	switch value := value.(type) {
 	case *Struct:
-		return false
+		return field.Type.Kind == ir.Interface
 	case *Scalar:
-		return value.Kind != ir.String || value.Name != "" || !strings.EqualFold(value.Text, name)
+		return value.Kind != ir.String || value.Name != "" || !strings.EqualFold(value.Text, field.Name)
 	}
 	return true
 }
@@ -153,6 +165,7 @@ func (in *Interp) copied(v Value) Value {
 	case *Struct:
 		duplicate := in.NewStruct(v.Span, v.Type, nil, nil)
 		duplicate.escaped, duplicate.isRow, duplicate.name, duplicate.key = v.escaped, v.isRow, v.name, v.key
+		duplicate.isAsserted = v.isAsserted
 		for name, value := range v.Fields {
 			duplicate.cell(name, absent).value = value
 		}

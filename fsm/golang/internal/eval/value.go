@@ -124,8 +124,9 @@ type Struct struct {
 // structState is shared by the mentions of one struct, which differ in their spans.
 type structState struct {
 	record
-	escaped bool // code that cannot be seen may have set fields
-	isRow   bool // it is an element of a collection
+	escaped    bool // code that cannot be seen may have set fields
+	isAsserted bool // only its type is known
+	isRow      bool // it is an element of a collection
 }
 
 // A record holds named cells in the order of their first use.

@@ -34,7 +34,8 @@ func Machines(program *lower.Program) ([]*draft.Machine, map[fsm.Position]bool) 
 		holders.title(instance)
 		// A wrapper in another package may call SetState, and that is not seen.
 		isWrapped := instance.Style == fsm.Looplab && instance.stack[len(instance.stack)-1].Syntax == nil
-		machine.Closed = len(machine.OutsideEntries) == 0 && !instance.external && !isWrapped
+		// A test's machine has only the transitions that the test needs.
+		machine.Closed = len(machine.OutsideEntries) == 0 && !instance.external && !isWrapped && !program.IsTest(instance.entry)
 		machines = append(machines, machine)
 	}
 	for _, instance := range instances {

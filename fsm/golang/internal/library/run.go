@@ -34,6 +34,7 @@ type instance struct {
 	borrowed, orphan bool
 	external         bool // its state is stored elsewhere
 	isGuess          bool // the constructor is of a missing package with a likely name
+	takesAnyEvent    bool // it has an action for events that the table lacks
 	unknownInitial   *eval.Unknown
 	tableIsParameter bool
 
@@ -48,7 +49,9 @@ type instance struct {
 func (i *instance) Where() fsm.Position { return i.Pos }
 
 func (i *instance) needsCaller() bool {
-	return i.NeedsCaller || i.borrowed || i.unknownInitial != nil && i.unknownInitial.IsParameter
+	// An option or an interface that the caller passes may supply a part of looplab's table.
+	isPartial := i.Style == fsm.Looplab && len(i.Unresolved) > 0
+	return i.NeedsCaller || isPartial || i.borrowed || i.unknownInitial != nil && i.unknownInitial.IsParameter
 }
 
 func (r *run) newInstance(in *eval.Interp, call *eval.Call, style fsm.Style) *instance {

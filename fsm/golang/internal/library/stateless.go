@@ -40,6 +40,9 @@ func (r *run) callStateless(in *eval.Interp, call *eval.Call) eval.Value {
 	case call.Node.Text == source.ConfigureState:
 		r.needsCaller = true
 	case isInstance(call.Receiver):
+		if call.Node.Name == "OnUnhandledTrigger" {
+			call.Receiver.(*instance).takesAnyEvent = true
+		}
 		return &eval.Unknown{Span: call.Span, What: "the result of " + call.Node.Name}
 	case configuring.Starts(call.Node.Name):
 		for _, arg := range call.Args {
@@ -114,7 +117,7 @@ func (c *configuration) call(in *eval.Interp, call *eval.Call) eval.Value {
 	case name == "InternalTransition" && len(args) >= 2:
 		c.permit(in, call, fsm.Internal, nil, functionOf(in, args[1]), args[2:])
 	case name == "PermitDynamic" && len(args) >= 2:
-		c.permit(in, call, fsm.Dynamic, selected(in, args[1]), nil, args[2:])
+		c.permit(in, call, fsm.Dynamic, in.Results(args[1]), nil, args[2:])
 	case name == "InitialTransition" && len(args) == 1:
 		c.enterSubstate(call)
 	case name == "SubstateOf" && len(args) == 1:
@@ -136,34 +139,6 @@ func (c *configuration) call(in *eval.Interp, call *eval.Call) eval.Value {
 
 func (c *configuration) states(call *eval.Call) []draft.Atom {
 	return c.machine.Atoms(c.state, call.Pos, "the state that is configured")
-}
-
-// selected returns the states that a selector can return.
-func selected(in *eval.Interp, selector eval.Value) eval.Value {
-	function := in.Function(selector)
-	if function == nil {
-		return selector
-	}
-	var targets []eval.Option
-	seen := map[string]bool{}
-	for _, option := range eval.Options(in.CallLater(function)) {
-		switch target := option.Value.(type) {
-		case eval.Nil:
-			continue
-		case *eval.Unknown:
-			option.Value = &eval.Unknown{What: target.What} // no caller can settle it
-		case *eval.Scalar:
-			if seen[target.Type+target.Identity()] {
-				continue
-			}
-			seen[target.Type+target.Identity()] = true
-		}
-		targets = append(targets, eval.Option{Value: option.Value})
-	}
-	if len(targets) == 0 {
-		return eval.Nil{}
-	}
-	return &eval.Choice{Options: targets}
 }
 
 // permit records a transition. A nil target means the state itself.

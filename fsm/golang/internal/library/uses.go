@@ -26,7 +26,7 @@ func (h *holders) findUses(in *eval.Interp) {
 		}
 		switch method.Sel.Name {
 		case "SetState":
-			if h.isLibraryMethod(method, "FSM") {
+			if h.isLibraryMethod(method, "FSM") || h.isStringSetter(method) {
 				h.setState(method, in.Eval(h.Expression(call.Args[0])))
 			}
 		case "Event":
@@ -53,6 +53,17 @@ func (h *holders) isLibraryMethod(method *ast.SelectorExpr, machineType string) 
 	}
 	scope := function.Pkg().Scope()
 	return scope.Lookup("EventDesc") != nil || scope.Lookup("StateConfiguration") != nil
+}
+
+// isStringSetter reports whether a method is of an interface and like looplab's SetState, so that a machine may be behind it.
+func (h *holders) isStringSetter(method *ast.SelectorExpr) bool {
+	function, ok := h.Object(method).(*types.Func)
+	if !ok {
+		return false
+	}
+	signature := function.Signature()
+	return signature.Recv() != nil && types.IsInterface(signature.Recv().Type()) &&
+		signature.Results().Len() == 0 && signature.Params().Len() == 1 && signature.Params().At(0).Type() == types.Typ[types.String]
 }
 
 // receiverOf returns the holder that a method is called on, through an embedded field too, or nil.
@@ -110,7 +121,10 @@ func (h *holders) fire(in *eval.Interp, call *ast.CallExpr, method *ast.Selector
 	}
 	record := func(at *ast.CallExpr, name ast.Expr) {
 		event := eval.Atom(in.Eval(h.Expression(name)))
-		if event != nil && made.machine.Events.IsCertain(event) {
+		if event == nil || !made.machine.Events.IsCertain(event) {
+			return
+		}
+		if _, isListed := made.machine.Events.Lookup(event); isListed || !made.takesAnyEvent {
 			made.machine.Firings = append(made.machine.Firings, fsm.Firing{Event: made.machine.Events.Name(event), Pos: h.Position(at.Pos())})
 		}
 	}

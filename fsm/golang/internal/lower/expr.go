@@ -82,7 +82,11 @@ func (l *lowering) operation(expr ast.Expr) *ir.Node {
 	case *ast.SliceExpr:
 		return l.node(ir.Reslice, expr, l.expr(expr.X), l.expr(expr.Low), l.expr(expr.High))
 	case *ast.TypeAssertExpr:
-		return l.node(ir.Assert, expr, l.expr(expr.X))
+		node := l.node(ir.Assert, expr, l.expr(expr.X))
+		if expr.Type != nil {
+			node.Type = TypeOf(source.Pointee(l.TypeOf(expr.Type)))
+		}
+		return node
 	}
 	return l.unknown(expr, "this expression")
 }

@@ -90,6 +90,11 @@ type unitIndex struct {
 	byFile map[*token.File][]*Unit
 }
 
+// IsTest reports whether a unit is a test or its helper, as opposed to an example.
+func (p *Package) IsTest(unit *Unit) bool {
+	return unit.Func != nil && p.InTest(unit.Func.Pos()) && !strings.HasPrefix(unit.Name, "Example") && unit.Name != "init"
+}
+
 // Units returns the package's units in source order.
 func (p *Package) Units() []*Unit { return p.units().all }
 

@@ -29,6 +29,8 @@ type edgeGroup struct {
 	nominee   *nominee
 	rows      []eval.Value
 	condition *eval.Condition
+	receiver  eval.Object
+	unread    []*eval.Call // those that may add further edges
 }
 
 type groupKey struct {
@@ -191,10 +193,15 @@ func (r *run) Call(in *eval.Interp, call *eval.Call) eval.Value {
 			_, isRow := arg.(*eval.Struct)
 			return !isRow
 		})
-		r.made = append(r.made, madeValue{r.nominees[syntax], in.NewList(call.Span, rows...)})
+		if len(rows) > 1 { // one struct is a configuration
+			r.made = append(r.made, madeValue{r.nominees[syntax], in.NewList(call.Span, rows...)})
+		}
 	}
-	if !ok || !r.edges[syntax] || r.isInsideEdge() {
+	if !ok || r.isInsideEdge() {
 		return nil
+	}
+	if !r.edges[syntax] {
+		return r.passAlong(in, syntax, call)
 	}
 	names, values := r.parameters(in, syntax, call)
 	switch row := r.addRow(in, syntax, call.Span, call.Receiver, names, values); {
@@ -205,6 +212,22 @@ func (r *run) Call(in *eval.Interp, call *eval.Call) eval.Value {
 	default:
 		return row
 	}
+}
+
+// passAlong keeps a chain of edge calls on one builder through a link whose source is not read.
+func (r *run) passAlong(in *eval.Interp, syntax *ast.CallExpr, call *eval.Call) eval.Value {
+	method, isMethod := syntax.Fun.(*ast.SelectorExpr)
+	if !isMethod || call.HasBody || call.Receiver == nil {
+		return nil
+	}
+	i := slices.IndexFunc(r.groupOrder, func(group *edgeGroup) bool { return group.receiver == eval.ObjectOf(call.Receiver) })
+	if i < 0 || source.TypeKey(r.TypeOf(syntax)) != source.TypeKey(r.TypeOf(method.X)) {
+		return nil
+	}
+	if names, _ := r.parameters(in, syntax, call); declaringVerbs.Starts(method.Sel.Name) && slices.ContainsFunc(names, fromFields.Has) {
+		r.groupOrder[i].unread = append(r.groupOrder[i].unread, call)
+	}
+	return call.Receiver
 }
 
 func (r *run) isInsideEdge() bool {
@@ -256,7 +279,7 @@ func (r *run) addRow(in *eval.Interp, syntax ast.Node, span eval.Span, receiver 
 	}
 	group := r.groups[key]
 	if group == nil {
-		group = &edgeGroup{nominee: r.groupNominee(nominee, key), condition: in.Condition()}
+		group = &edgeGroup{nominee: r.groupNominee(nominee, key), condition: in.Condition(), receiver: key.receiver}
 		r.groups[key], r.groupOrder = group, append(r.groupOrder, group)
 	}
 	for _, extra := range [][2]string{{variableField, variable}, {conditionField, in.Condition().Since(group.condition)}} {

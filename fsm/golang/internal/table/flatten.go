@@ -12,14 +12,15 @@ import (
 // A grid is a nested collection laid flat: a line for each innermost entry,
 // and a column for each key, field or element on the way to it.
 type grid struct {
-	in      *eval.Interp
-	indices []string // the enum by which each level of arrays is indexed, if any
-	columns []*column
-	byPath  map[string]*column
-	lines   []*line
-	gaps    []gap // parts that cannot be read
-	work    int
-	nested  []string // the fields that hold further collections
+	in        *eval.Interp
+	indices   []string // the enum by which each level of arrays is indexed, if any
+	hasTuples bool     // its inner slices are rows
+	columns   []*column
+	byPath    map[string]*column
+	lines     []*line
+	gaps      []gap // parts that cannot be read
+	work      int
+	nested    []string // the fields that hold further collections
 
 	untyped map[string]*untypedLists // by path
 	records map[string]bool          // the paths at which those are structs
@@ -66,9 +67,10 @@ const (
 	maxColumns  = 48 // more make an object graph, not a table
 )
 
-func flatten(in *eval.Interp, table eval.Value, indices []string) *grid {
+func flatten(in *eval.Interp, table eval.Value, use usage) *grid {
+	hasTuples := use.isScanned && len(use.indices) == 0 && isListOfTuples(in, table)
 	lay := func(records map[string]bool) *grid {
-		g := &grid{in: in, indices: indices, byPath: map[string]*column{}, untyped: map[string]*untypedLists{}, records: records}
+		g := &grid{in: in, indices: use.indices, hasTuples: hasTuples, byPath: map[string]*column{}, untyped: map[string]*untypedLists{}, records: records}
 		g.descend(table, "", 0, &line{entry: eval.Span{Pos: table.Where()}})
 		return g
 	}
@@ -77,6 +79,17 @@ func flatten(in *eval.Interp, table eval.Value, indices []string) *grid {
 		return lay(records)
 	}
 	return g
+}
+
+// isListOfTuples reports whether all elements are lists of one length, as in {{from, to}, {from, to}}.
+func isListOfTuples(in *eval.Interp, table eval.Value) bool {
+	rows, _ := in.Elements(table)
+	lengths := map[int]bool{}
+	for _, row := range rows {
+		cells, _ := in.Elements(row)
+		lengths[len(cells)] = true
+	}
+	return len(lengths) == 1
 }
 
 func (l *line) cell(c *column) *line {
@@ -95,15 +108,19 @@ func (g *grid) extend(outer *line, path string, template column, values ...eval.
 		g.byPath[path], g.columns = c, append(g.columns, c)
 	}
 	c.isFunc = c.isFunc || template.isFunc
-	for _, option := range values {
-		if atom := eval.Atom(option.Value); atom != nil {
-			c.note(atom)
-		}
-	}
+	c.note(values)
 	return &line{column: c, values: values, outer: outer, entry: outer.entry, guard: outer.guard}
 }
 
-func (c *column) note(atom *eval.Scalar) {
+func (c *column) note(values []eval.Option) {
+	for _, option := range values {
+		if atom := eval.Atom(option.Value); atom != nil {
+			c.noteAtom(atom)
+		}
+	}
+}
+
+func (c *column) noteAtom(atom *eval.Scalar) {
 	if c.count++; atom.Name != "" {
 		c.named++
 	}
@@ -247,7 +264,7 @@ func (g *grid) elements(list *eval.List, path string, level int, outer *line) {
 		for _, item := range items {
 			g.descend(item, path+"/", level+1, inList)
 		}
-	case outer.rootKey() == nil && (len(items) == 2 || len(items) == 3) && list.Type.Kind == ir.Array:
+	case outer.rootKey() == nil && (len(items) == 2 || len(items) == 3) && (list.Type.Kind == ir.Array || g.hasTuples):
 		row := g.tuple(list, path, column{level: level}, outer)
 		row.entry = list.Span
 		g.lines = append(g.lines, row)

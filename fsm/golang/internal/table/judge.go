@@ -27,6 +27,8 @@ func (f *finder) isMachine(c *candidate) bool {
 		combines = combines || slices.ContainsFunc(r.others, func(other *column) bool { return !other.isKey && other.name() == "" })
 	}
 	switch {
+	case c.isRecast && !saysMachine && !use.showsMachine():
+		return false
 	case isFunction: // one state for each state
 		return chains && (saysMachine || ofStates && (use.feedsBack || use.governs || successorWords.In(c.nominee.names[0]+"_"+to.field)))
 	case saysMachine:

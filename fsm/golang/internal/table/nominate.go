@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
 
@@ -25,6 +24,7 @@ type nominee struct {
 // A shape is what a type says about being a table.
 type shape struct {
 	fits      bool // a collection in which some type of state can appear twice
+	mayFit    bool // some of its values may be states in disguise, or its lists may be rows
 	needsKeys bool // only if its indices are states
 	tells     bool // its types or fields are named like a machine's
 	ofEnum    bool // a named type appears twice in it
@@ -47,8 +47,10 @@ func (f *finder) shapeOf(t types.Type) shape {
 	switch t.Underlying().(type) {
 	case *types.Map:
 		s.walk(t, 0)
+		s.mayFit = len(s.counts) > 1 || s.hasState && s.hasFunc
 	case *types.Slice, *types.Array:
 		s.walk(t, 0)
+		s.mayFit = s.hasList && len(s.counts) > 0
 		s.needsKeys = !s.fits && s.hasEnum || !s.tells && s.hasState
 		s.fits, s.tells = s.fits || s.hasEnum, s.tells || s.hasState
 	}
@@ -60,6 +62,7 @@ type shapeWalk struct {
 	shape
 	counts            map[string]int
 	hasState, hasEnum bool
+	hasFunc, hasList  bool
 	fields            int
 	key               string // the type of the outermost key
 }
@@ -68,6 +71,8 @@ func (s *shapeWalk) walk(t types.Type, depth int) {
 	name := ""
 	if named := source.Named(t); named != nil {
 		name = named.Obj().Name()
+	} else if alias, ok := t.(*types.Alias); ok && stateWords.In(alias.Obj().Name()) {
+		s.names, s.tells = append(s.names, alias.Obj().Name()), s.tells || s.counts[""] > 0
 	}
 	if depth > maxShapeDepth || s.fields > 64 {
 		return
@@ -80,6 +85,7 @@ func (s *shapeWalk) walk(t types.Type, depth int) {
 		s.walk(inner.Key(), depth+1)
 		s.walk(inner.Elem(), depth+1)
 	case *types.Slice:
+		s.hasList = s.hasList || depth == 1
 		s.walk(inner.Elem(), depth+1)
 	case *types.Array:
 		if s.walk(inner.Elem(), depth+1); depth > 0 && inner.Len() <= 3 {
@@ -98,6 +104,11 @@ func (s *shapeWalk) walk(t types.Type, depth int) {
 			if _, isPointer := field.Type().(*types.Pointer); !isPointer || stateWords.Ends(words.Unqualified(source.TypeKey(field.Type()))) {
 				s.walk(field.Type(), depth+1)
 			}
+		}
+	case *types.Signature:
+		s.hasFunc = true
+		if results := inner.Results(); results.Len() > 0 && source.TypeKey(results.At(0).Type()) != "" {
+			s.walk(results.At(0).Type(), depth+1) // it may return the next state
 		}
 	case *types.Interface:
 		if name != "error" {
@@ -164,7 +175,7 @@ func (f *finder) nominate() {
 		if !ok || !source.IsValid(variable.Type()) {
 			continue
 		}
-		if s := f.shapeOf(variable.Type()); s.fits && (s.tells || suggestsMachine(name) || f.forces(variable.Pos()) || f.isUsedAsMachine(variable, s)) {
+		if s := f.shapeOf(variable.Type()); s.fits && s.tells || (s.fits || s.mayFit) && (suggestsMachine(name) || f.forces(variable.Pos()) || f.isUsedAsMachine(variable, s)) {
 			if unit := f.UnitAt(variable.Pos()); unit != nil && unit.Spec != nil {
 				f.variables = append(f.variables, &nominee{
 					syntax: unit.Spec, unit: unit, variable: variable, names: []string{name}, types: s.names, isForced: f.forces(variable.Pos()),
@@ -210,6 +221,9 @@ func (f *finder) consider(cursor inspector.Cursor, t types.Type, written, elemen
 	}
 	s := f.shapeOf(t)
 	if !s.fits {
+		if s.mayFit && len(elements) > 1 && (f.forces(cursor.Node().Pos()) || f.mentionsMachine(cursor)) {
+			f.add(cursor, s)
+		}
 		return
 	}
 	firstKey := ""
@@ -272,7 +286,7 @@ func (f *finder) mentionsMachine(cursor inspector.Cursor) bool {
 func (f *finder) add(cursor inspector.Cursor, s shape) *nominee {
 	node := cursor.Node()
 	made := &nominee{syntax: node, unit: f.UnitAt(node.Pos()), types: s.names, isForced: f.forces(node.Pos())}
-	if made.unit == nil || isTestFunction(f.Package, made.unit) && !made.isForced {
+	if made.unit == nil || f.IsTest(made.unit) && !made.isForced {
 		return nil
 	}
 	made.names, made.variable = f.namesAround(cursor)
@@ -293,11 +307,6 @@ func firstKeyType(t types.Type) types.Type {
 		}
 	}
 	return t
-}
-
-// isTestFunction reports whether a unit is a test, whose tables are cases and not machines.
-func isTestFunction(pkg *source.Package, unit *source.Unit) bool {
-	return unit.Func != nil && pkg.InTest(unit.Func.Pos()) && !strings.HasPrefix(unit.Name, "Example") && unit.Name != "init"
 }
 
 // maxEnclosing is how far up from an expression its names are looked for.

@@ -18,10 +18,11 @@ const maxRows = 1_000_000
 // A candidate is a collection that reads as transitions.
 type candidate struct {
 	draft.Draft
-	nominee *nominee
-	grid    *grid
-	roles   *roles
-	isEdges bool // it is made of one call for each edge
+	nominee  *nominee
+	grid     *grid
+	roles    *roles
+	isEdges  bool // it is made of one call for each edge
+	isRecast bool // the states of one column had to be decoded
 
 	lines []*line // of each row
 	seen  map[[3]*line]bool
@@ -30,7 +31,7 @@ type candidate struct {
 // read returns the transitions in a collection, or nil if it has none.
 func (f *finder) read(in *eval.Interp, nominee *nominee, table eval.Value) *candidate {
 	use := f.usage(nominee.variable)
-	g := flatten(in, table, use.indices)
+	g := flatten(in, table, use)
 	for _, col := range g.columns {
 		if col.field != "" {
 			col.isCompared, col.isStored = col.field == use.sourceField, col.field == use.targetField
@@ -38,12 +39,16 @@ func (f *finder) read(in *eval.Interp, nominee *nominee, table eval.Value) *cand
 		}
 	}
 	r := g.assignRoles()
+	isRecast := (r == nil || r.from.enum == "") && f.recast(g, nominee)
+	if isRecast {
+		r = g.assignRoles()
+	}
 	if r == nil {
 		return nil
 	}
 	c := &candidate{
 		Draft:   draft.Draft{Style: fsm.Table, Pos: f.Position(nominee.syntax.Pos())},
-		nominee: nominee, grid: g, roles: r, seen: map[[3]*line]bool{},
+		nominee: nominee, grid: g, roles: r, isRecast: isRecast, seen: map[[3]*line]bool{},
 	}
 	if r.from.name() == "" && r.targets[0].name() == "" && isBackward(nominee.names[0], use) {
 		r.from, r.targets[0] = r.targets[0], r.from
@@ -117,7 +122,7 @@ func (c *candidate) readLine(l *line, to *column, entryActions map[string]*eval.
 	} else if len(r.targets) > 1 {
 		events[0].Scalar = &eval.Scalar{Kind: ir.String, Text: to.field}
 	}
-	targets := c.splitFlags(c.atoms(target, entry.Pos, "a target"))
+	targets := c.states(target, entry.Pos, "a target")
 	if len(targets) > 0 && len(events) > 0 && entry.EndLine > 0 {
 		entry = draft.Anchor(entry, targets[0].Scalar, cmp.Or(events[0].Scalar, targets[0].Scalar), source.values[0].Value)
 	}
@@ -127,7 +132,7 @@ func (c *candidate) readLine(l *line, to *column, entryActions map[string]*eval.
 	}
 	handler := c.readFunctions(l, &row)
 	guard := eval.And(l.guard, c.writtenGuard(l))
-	for _, from := range c.atoms(source, entry.Pos, "a source state") {
+	for _, from := range c.states(source, entry.Pos, "a source state") {
 		for _, event := range events {
 			for _, to := range targets {
 				row.From, row.Event, row.To = from.Scalar, event.Scalar, to.Scalar
@@ -139,31 +144,37 @@ func (c *candidate) readLine(l *line, to *column, entryActions map[string]*eval.
 	}
 }
 
-// splitFlags reads Running|Failed as two targets, where each state is a bit.
-func (c *candidate) splitFlags(targets []draft.Atom) []draft.Atom {
-	if len(targets) != 1 || targets[0].Kind != ir.Int || targets[0].Name != "" || targets[0].Int <= 0 {
-		return targets
+// states reads Running|Failed as two states, where each state is a bit.
+func (c *candidate) states(cell *line, pos fsm.Position, role string) []draft.Atom {
+	atoms := c.atoms(cell, pos, role)
+	if len(atoms) != 1 || atoms[0].Kind != ir.Int || atoms[0].Name != "" || atoms[0].Int <= 0 {
+		return atoms
 	}
 	var flags []draft.Atom
-	for mask, rest := targets[0], targets[0].Int; rest != 0; rest &= rest - 1 {
+	for mask, rest := atoms[0], atoms[0].Int; rest != 0; rest &= rest - 1 {
 		flag := c.grid.in.Constant(mask.Span, rest&-rest, mask.Type)
 		if flag.Name == "" {
-			return targets
+			return atoms
 		}
 		flags = append(flags, draft.Atom{Scalar: flag, Guard: mask.Guard})
 	}
 	return flags
 }
 
-var switchFields = words.NewSet("allowed valid ok permitted legal enabled")
-
 // isSwitchedOff reports whether a row says of itself that it is not allowed.
 func (c *candidate) isSwitchedOff(l *line) bool {
 	for ; l != nil; l = l.outer {
-		if l.column != nil && len(l.values) == 1 && switchFields.Has(l.column.field) {
-			if flag := eval.Atom(l.values[0].Value); flag != nil && flag.Kind == ir.Bool && flag.Int == 0 {
-				return true
-			}
+		if l.column == nil || len(l.values) != 1 || eval.Atom(l.values[0].Value) == nil {
+			continue
+		}
+		flag := eval.Atom(l.values[0].Value)
+		if switchFields.Has(l.column.field) && flag.Kind == ir.Bool && flag.Int == 0 {
+			return true
+		}
+		// The cell of a source and a target may hold 0 or Denied.
+		if c.roles.targets[0].isKey && !l.column.isKey && l.column.field == "" && l.column != c.roles.from &&
+			(flag.Kind == ir.Int && flag.Name == "" && flag.Int <= 0 || refusalWords.In(flag.Name)) {
+			return true
 		}
 	}
 	return false

@@ -163,6 +163,9 @@ func (r *run) candidates() (found []*candidate, needsCaller bool) {
 		c := r.read(r.in, group.nominee, r.in.NewList(eval.Span{}, group.rows...))
 		if needsCaller = needsCaller || c == nil || c.NeedsCaller; c != nil {
 			c.isEdges, found = true, append(found, c)
+			for _, call := range group.unread {
+				c.CannotRead(nil, call.Pos, "what "+call.Node.Name+" adds: its source is not read")
+			}
 		}
 	}
 	return found, needsCaller
@@ -200,7 +203,7 @@ func (f *finder) readFunctions() []*candidate {
 	for level := 0; level <= maxCallerLevels; level++ {
 		var callers []*source.Unit
 		for _, unit := range entries {
-			if seen[unit] || level == 0 && unit.IsInit() || isTestFunction(f.Package, unit) && level > 0 {
+			if seen[unit] || level == 0 && unit.IsInit() || f.IsTest(unit) && level > 0 {
 				continue
 			}
 			seen[unit] = true

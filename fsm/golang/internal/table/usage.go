@@ -16,6 +16,7 @@ import (
 // A usage is what the code that reads a table says about it.
 type usage struct {
 	indices      []string // the enum that indexes each level of arrays
+	isScanned    bool     // a loop goes through it
 	feedsBack    bool     // what is looked up is stored where the key came from
 	inTransition bool     // it is indexed in a function like canTransition
 
@@ -66,7 +67,7 @@ func (f *finder) usage(variable *types.Var) usage {
 			known.inTransition = known.inTransition || machineWords.In(unit.Name)
 			f.readSignature(&known, unit, variable, probes)
 		} else if loop, ok := end.Parent().Node().(*ast.RangeStmt); ok && loop.X == end.Node() {
-			probes = f.comparisons(end.Parent())
+			known.isScanned, probes = true, f.comparisons(end.Parent())
 			for _, p := range probes {
 				if variable, ok := f.Object(p.value).(*types.Var); ok && variable.Kind() == types.ParamVar {
 					known.matchedFields = append(known.matchedFields, p.field)

@@ -23,8 +23,10 @@ var (
 	kindFields     = words.NewSet("type typ kind transition")
 	outcomeFields  = words.NewSet("on success failure fail error err timeout ok done cancel retry rollback")
 
-	guardFields = words.NewSet("guard cond condition check can when if allow predicate precondition validate validator")
-	exitFields  = words.NewSet("exit leave")
+	guardFields  = words.NewSet("guard cond condition check can when if allow predicate precondition validate validator")
+	switchFields = words.NewSet("allowed valid ok permitted legal enabled")
+	refusalWords = words.NewSet("invalid illegal forbidden disallowed denied deny prohibited impossible")
+	exitFields   = words.NewSet("exit leave")
 
 	// lookupWords name relations between states that are not transitions.
 	lookupWords = words.NewSet(`invalid illegal forbidden disallowed denied blocked prohibited banned unexpected bad

@@ -17,6 +17,8 @@ type draft struct {
 	style   fsm.Style
 	pos     token.Pos
 	enum    *types.TypeName // of the states, or nil
+	cell    *types.Var      // the variable that holds the state, or nil
+	staged  *types.Var      // the one that holds its next state, or nil
 	initial []string
 	arrows  []arrow
 	gaps    []flow.Gap

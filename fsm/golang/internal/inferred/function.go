@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/fsmaudit/fsmaudit/fsm"
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
@@ -26,7 +27,7 @@ var (
 )
 
 // functionMachines finds the functions that compute or judge a next state without storing it.
-func functionMachines(pkg *code.Package) []*draft {
+func functionMachines(pkg *code.Package, variables []*draft) []*draft {
 	var drafts []*draft
 	for _, fn := range pkg.Funcs() {
 		if fn.Signature.Results().Len() == 0 {
@@ -35,7 +36,9 @@ func functionMachines(pkg *code.Package) []*draft {
 		var d *draft
 		switch states := stateInputs(fn); len(states) {
 		case 1:
-			d = successorMachine(pkg, fn, states[0])
+			if d = successorMachine(pkg, fn, states[0]); d == nil {
+				d = methodValidatorMachine(pkg, fn, states[0], variables)
+			}
 		case 2:
 			d = validatorMachine(pkg, fn, states[0], states[1])
 		}
@@ -74,7 +77,7 @@ func hasRole(v *types.Var) bool {
 func successorMachine(pkg *code.Package, fn *code.Func, state *types.Var) *draft {
 	returnsState := slices.ContainsFunc(slices.Collect(fn.Signature.Results().Variables()), func(v *types.Var) bool {
 		list, isList := v.Type().Underlying().(*types.Slice)
-		return types.Identical(v.Type(), state.Type()) ||
+		return types.Identical(v.Type(), state.Type()) || pkg.CarriedField(v.Type(), state.Type()) != nil ||
 			isList && types.Identical(list.Elem(), state.Type()) && code.HasWord(fn.Name, successorWords...)
 	})
 	// With no other input and no telling name, a function from states to states is a lookup.
@@ -90,9 +93,32 @@ func successorMachine(pkg *code.Package, fn *code.Func, state *types.Var) *draft
 	return d
 }
 
+// methodValidatorMachine reads a method such as canEnter(to State) bool, which
+// finds the present state in a field. Where the package calls it and that field
+// is a machine, it is a part of that one.
+func methodValidatorMachine(pkg *code.Package, fn *code.Func, to *types.Var, variables []*draft) *draft {
+	if fn.Receiver() == nil || to == fn.Signature.Recv() || !code.HasWord(fn.Name, verdictWords...) {
+		return nil
+	}
+	var fields []*types.Var
+	for at := range fn.Cursor.Preorder((*ast.SelectorExpr)(nil)) {
+		if v := pkg.Var(at.Node().(ast.Expr)); v != nil && v.IsField() && types.Identical(v.Type(), to.Type()) && namingOf(v, nil) != unnamed {
+			if pkg.MayWrite(at.ChildAt(edge.SelectorExpr_Sel, -1)) {
+				return nil
+			}
+			fields = append(fields, v)
+		}
+	}
+	if fields = unique(fields); len(fields) != 1 ||
+		len(pkg.Callers(fn)) > 0 && slices.ContainsFunc(variables, func(d *draft) bool { return d.cell == fields[0] }) {
+		return nil
+	}
+	return validatorMachine(pkg, fn, fields[0], to)
+}
+
 // validatorMachine reads a function such as canMove(from, to State) bool.
 func validatorMachine(pkg *code.Package, fn *code.Func, from, to *types.Var) *draft {
-	if code.HasWord(from.Name(), targetWords...) || code.HasWord(to.Name(), sourceWords...) {
+	if !from.IsField() && (code.HasWord(from.Name(), targetWords...) || code.HasWord(to.Name(), sourceWords...)) {
 		from, to = to, from
 	}
 	results := fn.Signature.Results()
@@ -102,7 +128,7 @@ func validatorMachine(pkg *code.Package, fn *code.Func, from, to *types.Var) *dr
 	if !isNamed && !(hasRoles && code.IsError(verdict)) || !code.IsBool(verdict) && !code.IsError(verdict) {
 		return nil
 	}
-	states := validatedStates(pkg, fn, from.Type())
+	states := validatedStates(pkg, fn, from)
 	if len(states) < 3 || len(states) > maxValidatorStates {
 		return nil
 	}
@@ -126,7 +152,8 @@ func validatorMachine(pkg *code.Package, fn *code.Func, from, to *types.Var) *dr
 
 // validatedStates returns the constants of an enum, less those that only count
 // or bound it; for a plain type, the constants that the function names.
-func validatedStates(pkg *code.Package, fn *code.Func, t types.Type) []*types.Const {
+func validatedStates(pkg *code.Package, fn *code.Func, from *types.Var) []*types.Const {
+	t := from.Type()
 	var named []*types.Const
 	for at := range fn.Cursor.Preorder((*ast.Ident)(nil)) {
 		if c := pkg.Const(at.Node().(*ast.Ident)); c != nil && types.AssignableTo(c.Type(), t) {
@@ -139,9 +166,30 @@ func validatedStates(pkg *code.Package, fn *code.Func, t types.Type) []*types.Co
 	if !code.IsEnum(t) {
 		return unique(named)
 	}
-	return slices.DeleteFunc(pkg.Constants(code.TypeName(t)), func(c *types.Const) bool {
+	states := slices.DeleteFunc(pkg.Constants(code.TypeName(t)), func(c *types.Const) bool {
 		return !slices.Contains(named, c) && code.IsSentinel(c)
 	})
+	// The empty string is the state of what has none yet. Where a constant has that value, it keeps its name.
+	for at := range fn.Cursor.Preorder((*ast.BasicLit)(nil)) {
+		literal := at.Node().(*ast.BasicLit)
+		if literal.Value == `""` && pkg.Var(comparedWith(at)) == from {
+			return append(states, types.NewConst(literal.Pos(), pkg.Types, literal.Value, t, constant.MakeString("")))
+		}
+	}
+	return states
+}
+
+// comparedWith returns the x of x == operand or of switch x { case operand: }, or nil.
+func comparedWith(operand inspector.Cursor) ast.Expr {
+	switch operand.ParentEdgeKind() {
+	case edge.BinaryExpr_Y:
+		return operand.Parent().Node().(*ast.BinaryExpr).X
+	case edge.CaseClause_List:
+		if choice, ok := operand.Parent().Parent().Parent().Node().(*ast.SwitchStmt); ok {
+			return choice.Tag
+		}
+	}
+	return nil
 }
 
 // comparedStrings returns a constant for each string literal that a function compares something with.

@@ -122,6 +122,9 @@ func (n *nominees) hasNamedImplementers(name *types.TypeName) bool {
 
 // written nominates a variable that is changed, if its names speak of state.
 func (n *nominees) written(target ast.Expr) {
+	if pointer, ok := target.(*ast.StarExpr); ok && code.PointedEnum(n.pkg.TypeOf(pointer.X)) != nil {
+		target = pointer.X
+	}
 	v := n.pkg.Var(target)
 	if v == nil || n.judged[v] {
 		return
@@ -130,7 +133,7 @@ func (n *nominees) written(target ast.Expr) {
 	if name := code.TypeName(v.Type()); name != nil && name.Pkg() != n.pkg.Types && types.IsInterface(name.Type()) && wordNaming(name.Name()) == namedState {
 		n.interfaces = unique(append(n.interfaces, name))
 		n.add(&n.interfaceVars, v, target)
-	} else if canHoldConstant(v.Type()) && (namingOf(v, n.ownerOf(target)) != unnamed || n.isForced(v, n.ownerOf(target))) {
+	} else if (canHoldConstant(v.Type()) || v.IsField() && code.PointedEnum(v.Type()) != nil) && (namingOf(v, n.ownerOf(target)) != unnamed || n.isForced(v, n.ownerOf(target))) {
 		n.add(&n.scalars, v, target)
 	}
 }

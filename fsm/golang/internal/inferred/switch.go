@@ -29,8 +29,8 @@ func switchMachines(pkg *code.Package, nominated *nominees, declared []*fsm.Mach
 			drafts = append(drafts, d)
 		}
 	}
-	drafts = withoutEchoes(drafts)
-	drafts = reconcile(drafts, functionMachines(pkg))
+	drafts = withoutEchoes(withoutStaged(drafts))
+	drafts = reconcile(drafts, functionMachines(pkg, drafts))
 	return slices.DeleteFunc(drafts, func(d *draft) bool {
 		return slices.ContainsFunc(declared, func(m *fsm.Machine) bool { return governs(pkg, m, d) })
 	})
@@ -55,6 +55,11 @@ func variableMachine(pkg *code.Package, v *types.Var, nominated *nominees) *draf
 	if element := code.Element(v.Type()); element != nil {
 		domain.Keyed, domain.Owner, domain.Type = true, nil, element
 	}
+	// A pointer to a type with Load and Store is a box, and is read by those methods.
+	if enum := code.PointedEnum(v.Type()); enum != nil && !canHoldConstant(v.Type()) {
+		domain.Indirect, domain.Type = true, enum
+	}
+	domain.Staged = stagedField(pkg, v)
 	domain.Entries = nominated.handlers[code.TypeName(domain.Type)]
 	result := flow.Analyze(pkg, domain)
 	d := constantDraft(pkg, result, true)
@@ -63,12 +68,14 @@ func variableMachine(pkg *code.Package, v *types.Var, nominated *nominees) *draf
 	if strength == unnamed && !slices.ContainsFunc(result.States, func(s *flow.State) bool { return wordsOfState(s) == unnamed }) {
 		strength = namedProgress
 	}
-	// A local variable or a table is often scratch space, so there a telling name is not enough.
-	isScratch := code.IsLocal(v) || domain.Keyed
-	isShown := isMachine(d.shape(), strength, isScratch, result) || !isScratch && isLifecycle(pkg, d, v, strength, result)
+	// A local variable or a table is often scratch space, and a pointer an optional
+	// part of a message, so there a telling name is not enough.
+	isScratch := code.IsLocal(v) || domain.Keyed || domain.Indirect
+	isShown := isMachine(d.shape(), strength, isScratch, result) || !isScratch && (isLifecycle(pkg, d, v, strength, result) || steersItself(pkg, d, v, result))
 	if !isShown && (len(d.arrows) == 0 || !nominated.isForced(v, owner)) {
 		return nil
 	}
+	d.cell, d.staged = v, domain.Staged
 	d.name, d.pos, d.open = variableName(pkg, v, owner), v.Pos(), v.Exported() && !code.IsLocal(v) && pkg.Types.Name() != "main"
 	if v.Pkg() != pkg.Types {
 		d.pos, d.open = d.firstSite(pkg), true
@@ -122,6 +129,14 @@ func isLifecycle(pkg *code.Package, d *draft, v *types.Var, strength naming, res
 	handlers := groupBy(d.arrows, func(a arrow) *code.Func { return pkg.FuncAt(a.site) })
 	return wordNaming(v.Name()) != unnamed && !hasLiteral && !result.Arithmetic &&
 		d.shape().targets >= least && len(handlers) >= least && max(len(result.Tests), comparisons(pkg, v)) >= least-2
+}
+
+// steersItself reports whether a private field has a life of its own: it takes
+// three known states of an enum, is tested in three places, and a test decides a change.
+func steersItself(pkg *code.Package, d *draft, v *types.Var, result *flow.Result) bool {
+	return v.IsField() && !v.Exported() && wordNaming(v.Name()) != unnamed && d.enum != nil && d.enum.Pkg() == pkg.Types &&
+		len(d.gaps) == 0 && !result.Arithmetic && d.shape().targets >= 3 && comparisons(pkg, v) >= 3 &&
+		slices.ContainsFunc(result.Changes, func(c flow.Change) bool { return c.Guarded && c.From != c.To })
 }
 
 // comparisons counts the places that test a variable, or take a copy to test.

@@ -62,6 +62,8 @@ func (p *Package) MayWrite(id inspector.Cursor) bool {
 	switch parent := reference.Parent().Node(); reference.ParentEdgeKind() {
 	case edge.AssignStmt_Lhs, edge.IncDecStmt_X, edge.ValueSpec_Names:
 		return true
+	case edge.StarExpr_X:
+		return PointedEnum(p.TypeOf(parent.(*ast.StarExpr).X)) != nil && reference.Parent().ParentEdgeKind() == edge.AssignStmt_Lhs
 	case edge.KeyValueExpr_Key:
 		v := p.Var(id.Node().(ast.Expr))
 		return v != nil && v.IsField() && reference == id

@@ -48,6 +48,8 @@ type analysis struct {
 	isReplaced bool                        // the cell's struct is passed on by value, so a literal of it is no beginning
 	isNumber   bool
 	steps      int
+	// isJudging says that a validator is run, which reads one state however it locks.
+	isJudging bool
 	// isShallow says that following every call proved too costly. Large functions are then run on their own.
 	isShallow bool
 
@@ -240,7 +242,7 @@ func (a *analysis) runEntry(entry Entry) {
 				a.writeEach(e, v)
 			}
 			// A state that comes with an error is a placeholder, unless states are types.
-			if a.isStateType(results.At(i).Type()) && !v.copied && (a.Kinds != nil || !refuses(values)) {
+			if a.yieldsState(results.At(i).Type()) && !v.copied && (a.Kinds != nil || !refuses(values)) {
 				if entry.In != nil {
 					e.cell = start.cell
 				}

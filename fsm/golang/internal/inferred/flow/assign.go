@@ -37,7 +37,13 @@ func (a *analysis) values(p path, sources []ast.Expr, n int) []tuple {
 		if a.isLookup(source) {
 			var tuples []tuple
 			for _, o := range a.lookUp(p, source) {
-				tuples = append(tuples, tuple{o.path, []value{{}, o.value}})
+				ranks := one(o.path, value{})
+				if table := a.rankTable(source); table != nil {
+					ranks = a.rank(o.path, table, source.Index)
+				}
+				for _, rank := range ranks {
+					tuples = append(tuples, tuple{rank.path, []value{rank.value, o.value}})
+				}
 			}
 			return tuples
 		}
@@ -57,6 +63,15 @@ func (a *analysis) values(p path, sources []ast.Expr, n int) []tuple {
 func (a *analysis) store(p path, target ast.Expr, v value) []path {
 	if target == nil {
 		return []path{p}
+	}
+	if pointer, ok := ast.Unparen(target).(*ast.StarExpr); ok && a.Indirect && a.isCell(pointer.X) {
+		target = pointer.X
+	}
+	if a.isStaged(target) {
+		return []path{a.stage(p, target, v)}
+	}
+	if carrier := a.carrierOf(target); carrier != nil && !a.isCell(target) {
+		target = carrier
 	}
 	if a.isCell(target) {
 		if id, ok := target.(*ast.Ident); ok && a.pkg.Info.Defs[id] != nil {
@@ -182,7 +197,7 @@ func (a *analysis) zeroValue(t types.Type) value {
 		return value{kind: isNil}
 	case isStruct && a.Owner != nil && code.TypeName(t) == a.Owner:
 		return value{kind: made}
-	case a.isStateType(t) && (a.Kinds != nil || code.IsEnum(t)):
+	case a.isStateType(t) && (a.Kinds != nil || code.IsEnum(t)), a.carried(t) != nil:
 		// A variable for the next state that no branch has set stands for "no change".
 		return value{kind: unset}
 	}

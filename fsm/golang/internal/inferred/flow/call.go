@@ -69,13 +69,19 @@ func (a *analysis) receiver(call *ast.CallExpr) ast.Expr {
 }
 
 func (a *analysis) evalReceiver(p path, receiver ast.Expr, call *ast.CallExpr, callee types.Object) []outcome {
-	if !a.isCell(receiver) {
-		return a.eval(p, receiver)
-	}
 	method, _ := callee.(*types.Func)
+	if !a.isCell(receiver) {
+		outcomes := a.eval(p, receiver)
+		// The method is given the variable's address, and may fill it in.
+		if v := a.pkg.Var(receiver); v != nil && a.Kinds == nil && a.yieldsState(v.Type()) && method != nil && code.HasPointerReceiver(method) {
+			a.forget(outcomes, v)
+		}
+		return outcomes
+	}
 	switch {
 	case a.Kinds != nil:
 		return one(p, value{})
+	case a.Indirect && method != nil && !code.HasPointerReceiver(method):
 	case method != nil && code.HasPointerReceiver(method), !code.IsScalar(a.pkg.TypeOf(receiver)):
 		return one(a.focus(p, receiver), value{kind: address})
 	case code.CalledName(call) == "String":

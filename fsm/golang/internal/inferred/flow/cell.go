@@ -260,16 +260,22 @@ func (a *analysis) construct(p path, given ast.Expr, isSuccessor bool) []outcome
 	return outcomes
 }
 
-// stateElement returns the cell that a struct literal gives a value, and that value, or nils.
-func (a *analysis) stateElement(literal *ast.CompositeLit, fields *types.Struct) (*types.Var, ast.Expr) {
+// element returns the first wanted field that a struct literal gives a value, and that value, or nils.
+func (a *analysis) element(literal *ast.CompositeLit, fields *types.Struct, wanted func(*types.Var) bool) (*types.Var, ast.Expr) {
 	for i, element := range literal.Elts {
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
-			if a.isCell(pair.Key) {
-				return a.pkg.Var(pair.Key), pair.Value
+			if field := a.pkg.Var(pair.Key); field != nil && wanted(field) {
+				return field, pair.Value
 			}
-		} else if i < fields.NumFields() && slices.Contains(a.Cells, fields.Field(i)) {
-			return fields.Field(i), element
+		} else if i < fields.NumFields() && wanted(fields.Field(i).Origin()) {
+			return fields.Field(i).Origin(), element
 		}
 	}
 	return nil, nil
+}
+
+func (a *analysis) isCellField(v *types.Var) bool { return !a.Keyed && slices.Contains(a.Cells, v) }
+
+func (a *analysis) isEmbeddedOwner(v *types.Var) bool {
+	return v.Embedded() && a.Owner != nil && a.Kinds == nil && code.TypeName(v.Type()) == a.Owner
 }

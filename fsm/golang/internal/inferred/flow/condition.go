@@ -106,10 +106,15 @@ func (a *analysis) compare(p path, op token.Token, x, y operand) fork {
 		return a.compare(p, token.EQL, x, y).negated()
 	}
 	p = a.noteTest(a.noteTest(p, op, x.value, y.value), op, y.value, x.value)
+	if x.kind == ranked && y.kind == ranked {
+		x.kind, y.kind = known, known
+	}
 	if x.kind == computed && x.state != nil {
 		x.kind, p.guarded = known, true
 	}
 	switch {
+	case x.state == y.state && (a.isCarrier(x.expr) || a.isCarrier(y.expr)):
+		// Their other fields may differ.
 	case x.kind == known && y.kind == known && op == token.EQL:
 		return decided(p, x.state == y.state)
 	case x.kind == known && y.kind == known:

@@ -19,6 +19,10 @@ type Domain struct {
 	Cells []*types.Var
 	// Keyed says that the cell is a map or slice with a state for each key.
 	Keyed bool
+	// Indirect says that the cell is a pointer to the state.
+	Indirect bool
+	// Staged is a field whose value the cell is going to take, or nil.
+	Staged *types.Var
 	// Owner is the struct that has the cell as a field, or nil.
 	Owner *types.TypeName
 	// Getter and Setter, if set, are the methods that read and write the cell where its code is not seen.

@@ -77,6 +77,12 @@ func (a *analysis) evalVarying(p path, expr ast.Expr) []outcome {
 	if a.isCell(expr) {
 		return a.read(a.focus(p, expr), expr.Pos())
 	}
+	if a.isStaged(expr) {
+		return one(p, value{kind: delegated})
+	}
+	if carrier := a.carrierOf(expr); carrier != nil {
+		return a.eval(p, carrier)
+	}
 	switch expr := expr.(type) {
 	case *ast.Ident, *ast.SelectorExpr:
 		v := a.pkg.Var(expr)
@@ -99,12 +105,18 @@ func (a *analysis) evalVarying(p path, expr ast.Expr) []outcome {
 	case *ast.CompositeLit:
 		return a.evalLiteral(p, expr)
 	case *ast.CallExpr:
+		if pointee := a.pointee(expr); pointee != nil {
+			return a.eval(p, pointee)
+		}
 		var outcomes []outcome
 		for _, t := range a.call(p, expr) {
 			outcomes = append(outcomes, outcome{t.path, t.at(0)})
 		}
 		return outcomes
 	case *ast.StarExpr:
+		if a.isPointerToState(expr.X) {
+			return a.eval(p, expr.X)
+		}
 		var outcomes []outcome
 		for _, o := range a.eval(p, expr.X) {
 			if o.value.kind == address {
@@ -135,6 +147,9 @@ func (a *analysis) evalVarying(p path, expr ast.Expr) []outcome {
 		if code.IsBool(a.pkg.TypeOf(expr)) && a.isLookup(expr) {
 			return a.lookUp(p, expr)
 		}
+		if table := a.rankTable(expr); table != nil {
+			return a.rank(p, table, expr.Index)
+		}
 		if code.IsBool(a.pkg.TypeOf(expr)) && a.isCell(expr.Index) {
 			a.gaps.add(Gap{expr.Pos(), UnknownTest})
 		}
@@ -154,19 +169,25 @@ func (a *analysis) evalUnary(p path, expr *ast.UnaryExpr) []outcome {
 		}
 		outcomes := a.eval(p, expr.X)
 		for i, o := range outcomes {
-			if o.value.kind != made && o.value.kind != known {
+			if o.value.kind != made && (o.value.kind != known || a.carried(a.pkg.TypeOf(expr.X)) != nil) {
 				outcomes[i].value = value{kind: notNil}
 			}
 		}
 		// What a pointer is handed to may change the variable.
-		if v := a.pkg.Var(expr.X); v != nil && code.IsLocal(v) {
-			for i := range outcomes {
-				outcomes[i].variables = a.bind(outcomes[i].variables, v.Pos(), value{})
-			}
-		}
+		a.forget(outcomes, a.pkg.Var(expr.X))
 		return outcomes
 	}
 	return withValue(a.effects(p, expr), value{})
+}
+
+// forget drops what is known of a variable, if it is a local one.
+func (a *analysis) forget(outcomes []outcome, v *types.Var) {
+	if v == nil || !code.IsLocal(v) {
+		return
+	}
+	for i := range outcomes {
+		outcomes[i].variables = a.bind(outcomes[i].variables, v.Pos(), value{})
+	}
 }
 
 // maxElements is the length up to which a slice's elements are tracked.
@@ -178,11 +199,27 @@ func (a *analysis) evalLiteral(p path, literal *ast.CompositeLit) []outcome {
 		t = pointer.Elem() // an element of []*T{{...}}
 	}
 	if fields, ok := t.Underlying().(*types.Struct); ok {
-		if field, given := a.stateElement(literal, fields); given != nil || a.Owner != nil && code.TypeName(t) == a.Owner {
+		if field, given := a.element(literal, fields, a.isCellField); given != nil || a.Owner != nil && code.TypeName(t) == a.Owner {
 			isSuccessor := a.frame.replaces || a.Kinds != nil && field != nil && code.HasWord(field.Name(), "next")
 			var outcomes []outcome
 			for _, p := range a.effectsExcept(p, literal, given) {
 				outcomes = append(outcomes, a.construct(p, given, isSuccessor)...)
+			}
+			return outcomes
+		}
+		if field := a.carried(a.pkg.TypeOf(literal)); field != nil {
+			return a.evalCarrier(p, literal, fields, field)
+		}
+		// A struct that embeds a new object is as new as that.
+		if _, given := a.element(literal, fields, a.isEmbeddedOwner); given != nil {
+			var outcomes []outcome
+			for _, p := range a.effectsExcept(p, literal, given) {
+				for _, o := range a.eval(p, given) {
+					if o.value.kind != made {
+						o.value = value{kind: notNil}
+					}
+					outcomes = append(outcomes, o)
+				}
 			}
 			return outcomes
 		}

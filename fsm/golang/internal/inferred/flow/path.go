@@ -102,7 +102,7 @@ func (a *analysis) focus(p path, expr ast.Expr) path {
 
 // pause notes that the path blocks, or runs code that is not followed.
 func (a *analysis) pause(p path) path {
-	if p.state != nil && !a.local {
+	if p.state != nil && !a.local && !a.isJudging {
 		p.stale, p.entered, p.fresh = true, nil, false
 	}
 	return p

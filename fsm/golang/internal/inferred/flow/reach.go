@@ -35,13 +35,17 @@ func (a *analysis) findFunctions() {
 			}
 		}
 	}
+	var setters []inspector.Cursor
 	if a.Setter != nil {
-		for _, use := range a.pkg.Uses(a.Setter) {
-			a.marks = append(a.marks, use.Node().Pos())
-			if fn := a.pkg.FuncAt(use.Node().Pos()); fn != nil {
-				informed[fn] = true
-				writers.add(fn)
-			}
+		setters = a.pkg.Uses(a.Setter)
+	} else if a.Staged != nil {
+		setters = a.pkg.Uses(a.Staged)
+	}
+	for _, use := range setters {
+		a.marks = append(a.marks, use.Node().Pos())
+		if fn := a.pkg.FuncAt(use.Node().Pos()); fn != nil {
+			informed[fn] = true
+			writers.add(fn)
 		}
 	}
 	if !a.local && len(writers.items) > 0 {
@@ -199,7 +203,7 @@ func (a *analysis) touches(node ast.Node) bool {
 // canTell reports whether a function can let its caller know the state: by a result, or by panicking.
 func (a *analysis) canTell(fn *code.Func) bool {
 	for result := range fn.Signature.Results().Variables() {
-		if t := result.Type(); code.IsBool(t) || code.IsError(t) || a.isStateType(t) || !code.IsEnum(a.Type) && (code.IsEnum(t) || code.IsInteger(t)) {
+		if t := result.Type(); code.IsBool(t) || code.IsError(t) || a.isStateType(t) || a.local && a.carried(t) != nil || !code.IsEnum(a.Type) && (code.IsEnum(t) || code.IsInteger(t)) {
 			return true
 		}
 	}
@@ -240,7 +244,7 @@ func (a *analysis) follows(fn *code.Func, operands []value) bool {
 
 func (a *analysis) returnsState(fn *code.Func) bool {
 	for result := range fn.Signature.Results().Variables() {
-		if a.isStateType(result.Type()) {
+		if a.yieldsState(result.Type()) {
 			return a.Kinds != nil || code.IsEnum(result.Type()) || a.namesStates(fn)
 		}
 	}

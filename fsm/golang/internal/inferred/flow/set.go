@@ -2,6 +2,7 @@ package flow
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/types"
 
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
@@ -84,4 +85,42 @@ func (a *analysis) lookUp(p path, lookup *ast.IndexExpr) []outcome {
 func (a *analysis) isLookup(expr *ast.IndexExpr) bool {
 	t := a.pkg.TypeOf(expr.X)
 	return isMap(t) && a.isSetType(t) && !a.isCell(expr)
+}
+
+// rankTable returns the literal of a fixed map from states to plain numbers that an expression indexes, or nil.
+func (a *analysis) rankTable(lookup *ast.IndexExpr) *ast.CompositeLit {
+	v, t := a.pkg.Var(lookup.X), a.pkg.TypeOf(lookup)
+	if !a.isJudging || v == nil || !a.isLookup(lookup) || !code.IsInteger(firstType(t)) || code.IsEnum(firstType(t)) {
+		return nil
+	}
+	literal, _ := a.pkg.FixedValue(v).(*ast.CompositeLit)
+	if literal == nil || a.members(literal) == nil {
+		return nil
+	}
+	return literal
+}
+
+// rank evaluates the number that a table gives a state.
+func (a *analysis) rank(p path, table *ast.CompositeLit, key ast.Expr) []outcome {
+	outcomes := a.eval(p, key)
+	for i, o := range outcomes {
+		outcomes[i].value = value{}
+		if o.value.kind != known {
+			continue
+		}
+		number := value{kind: known, state: a.constantState(constant.MakeInt64(0))}
+		for _, element := range table.Elts {
+			pair, ok := element.(*ast.KeyValueExpr)
+			if !ok {
+				continue
+			}
+			if member, _ := a.constant(a.pkg.Unconvert(pair.Key)); member.state == o.value.state {
+				number, _ = a.constant(pair.Value)
+			}
+		}
+		if number.kind == known {
+			outcomes[i].value = value{kind: ranked, state: number.state}
+		}
+	}
+	return outcomes
 }

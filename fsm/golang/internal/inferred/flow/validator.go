@@ -9,9 +9,10 @@ import (
 
 // Validate runs a function that judges a change of state on every pair of
 // states, and returns the pairs that it can accept. A change's Site is the
-// return statement that accepts it.
+// return statement that accepts it. from is a parameter or a field.
 func Validate(pkg *code.Package, fn *code.Func, from, to *types.Var, states []*types.Const) *Result {
 	a := newAnalysis(pkg, Domain{Cells: []*types.Var{from}, Type: from.Type()})
+	a.isJudging = true
 	for _, c := range states {
 		a.admit(value{state: a.constantState(c.Val()), name: c})
 	}

@@ -25,6 +25,7 @@ const (
 	unset     // a variable for a state that has not been assigned
 	made      // a new object that has the cell, in state if that is set
 	computed  // the state, changed by arithmetic, to state if that is set
+	ranked    // the number that a table gives a state, in state
 	delegated // what an entry returns, which is noted there
 )
 

@@ -24,6 +24,8 @@ type nominees struct {
 	interfaces    []*types.TypeName
 	interfaceVars []*types.Var      // are assigned, and have an interface of another package
 	stateStructs  []*types.TypeName // are named as states
+	// heldAsState holds the types of the assigned fields that are named as states.
+	heldAsState map[*types.TypeName]bool
 	// handlers holds the functions that tables list under the constants of each enum.
 	handlers map[*types.TypeName][]flow.Entry
 	// owners maps a field to the struct that declares it.
@@ -33,7 +35,14 @@ type nominees struct {
 }
 
 func nominate(pkg *code.Package, isMarked func(token.Pos) bool) *nominees {
-	n := &nominees{pkg: pkg, isMarked: isMarked, owners: map[*types.Var]*types.TypeName{}, judged: map[*types.Var]bool{}, handlers: map[*types.TypeName][]flow.Entry{}}
+	n := &nominees{
+		pkg:         pkg,
+		isMarked:    isMarked,
+		owners:      map[*types.Var]*types.TypeName{},
+		judged:      map[*types.Var]bool{},
+		heldAsState: map[*types.TypeName]bool{},
+		handlers:    map[*types.TypeName][]flow.Entry{},
+	}
 	kinds := []ast.Node{(*ast.AssignStmt)(nil), (*ast.CallExpr)(nil), (*ast.SwitchStmt)(nil), (*ast.TypeSpec)(nil), (*ast.KeyValueExpr)(nil)}
 	for at := range pkg.Root.Preorder(kinds...) {
 		switch node := at.Node().(type) {
@@ -130,6 +139,9 @@ func (n *nominees) written(target ast.Expr) {
 		return
 	}
 	n.judged[v] = true
+	if v.IsField() && types.IsInterface(v.Type()) && (wordNaming(v.Name()) == namedState || code.HasWord(v.Name(), "mode")) {
+		n.heldAsState[code.TypeName(v.Type())] = true
+	}
 	if name := code.TypeName(v.Type()); name != nil && name.Pkg() != n.pkg.Types && types.IsInterface(name.Type()) && wordNaming(name.Name()) == namedState {
 		n.interfaces = unique(append(n.interfaces, name))
 		n.add(&n.interfaceVars, v, target)

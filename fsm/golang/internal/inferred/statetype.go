@@ -1,6 +1,7 @@
 package inferred
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -17,7 +18,7 @@ import (
 func stateTypeMachines(pkg *code.Package, nominated *nominees) []*draft {
 	var drafts []*draft
 	for _, name := range nominated.interfaces {
-		if !code.HasWord(name.Name(), slices.Concat(stateWords, progressWords)...) && !nominated.hasNamedImplementers(name) {
+		if !code.HasWord(name.Name(), slices.Concat(stateWords, progressWords)...) && !nominated.heldAsState[name] && !nominated.hasNamedImplementers(name) {
 			continue
 		}
 		if d := stateTypeMachine(pkg, name, nominated); d != nil {
@@ -46,8 +47,7 @@ func stateTypeMachine(pkg *code.Package, name *types.TypeName, nominated *nomine
 	for _, kind := range kinds {
 		domain.Kinds[kind] = true
 		for method := range name.Type().Underlying().(*types.Interface).Methods() {
-			found, _, _ := types.LookupFieldOrMethod(kind.Type(), true, method.Pkg(), method.Name())
-			if fn := pkg.FuncOf(found); fn != nil {
+			if fn := pkg.MethodOf(kind, method); fn != nil {
 				domain.Entries = append(domain.Entries, flow.Entry{Signature: fn.Signature, Body: fn.Body, In: kind})
 			}
 		}
@@ -212,13 +212,11 @@ func storedKinds(pkg *code.Package, v *types.Var) (kinds []*types.TypeName, isAs
 
 // concreteKind returns an expression's type, looking into a constructor that returns an interface.
 func concreteKind(pkg *code.Package, expr ast.Expr) *types.TypeName {
-	expr = pkg.Unconvert(expr)
+	if types.IsInterface(pkg.TypeOf(expr)) {
+		expr = pkg.Unconvert(expr)
+	}
 	if call, ok := expr.(*ast.CallExpr); ok && types.IsInterface(pkg.TypeOf(expr)) {
-		if fn := pkg.FuncOf(pkg.Callee(call)); fn != nil && len(fn.Body.List) == 1 {
-			if only, ok := fn.Body.List[0].(*ast.ReturnStmt); ok && len(only.Results) == 1 {
-				expr = only.Results[0]
-			}
-		}
+		expr = cmp.Or(pkg.FuncOf(pkg.Callee(call)).OnlyResult(), expr)
 	}
 	return code.TypeName(pkg.TypeOf(expr))
 }

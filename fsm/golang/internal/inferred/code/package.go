@@ -63,6 +63,17 @@ func (f *Func) FullName() string {
 	return f.Name
 }
 
+// OnlyResult returns the x of a function whose whole body is return x. For any other, and for nil, it returns nil.
+func (f *Func) OnlyResult() ast.Expr {
+	if f == nil || len(f.Body.List) != 1 {
+		return nil
+	}
+	if only, ok := f.Body.List[0].(*ast.ReturnStmt); ok && len(only.Results) == 1 {
+		return only.Results[0]
+	}
+	return nil
+}
+
 // Inputs returns the receiver, if there is one, and the parameters.
 func Inputs(signature *types.Signature) []*types.Var {
 	var inputs []*types.Var
@@ -112,6 +123,12 @@ func (p *Package) FuncOf(object types.Object) *Func {
 	}
 	p.Funcs()
 	return p.byObject[fn.Origin()]
+}
+
+// MethodOf returns a type's own or promoted function for a method of an interface, or nil.
+func (p *Package) MethodOf(kind *types.TypeName, method *types.Func) *Func {
+	found, _, _ := types.LookupFieldOrMethod(kind.Type(), true, method.Pkg(), method.Name())
+	return p.FuncOf(found)
 }
 
 // FuncAt returns the function around a position, or nil.

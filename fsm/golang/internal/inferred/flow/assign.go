@@ -32,7 +32,7 @@ func (a *analysis) values(p path, sources []ast.Expr, n int) []tuple {
 	}
 	switch source := ast.Unparen(sources[0]).(type) {
 	case *ast.CallExpr:
-		return a.call(p, source)
+		return a.withResultKinds(a.call(p, source), source)
 	case *ast.IndexExpr:
 		if a.isLookup(source) {
 			var tuples []tuple

@@ -31,6 +31,9 @@ func (a *analysis) call(p path, call *ast.CallExpr) []tuple {
 		}
 		return results
 	}
+	if answers, ok := a.askKinds(p, call, callee); ok {
+		return answers
+	}
 	operands, starts := call.Args, []outcome{{path: p}}
 	receiver := a.receiver(call)
 	if receiver != nil {

@@ -28,7 +28,8 @@ func (a *analysis) eval(p path, expr ast.Expr) []outcome {
 	a.steps++
 	converted := expr
 	expr = a.pkg.Unconvert(expr)
-	if v, ok := a.constant(expr); ok {
+	// A nil pointer of a state's type, as in (*idle)(nil), is that state.
+	if v, ok := a.constant(expr); ok && (v.kind != isNil || converted == expr || !a.Kinds[code.TypeName(a.pkg.TypeOf(converted))]) {
 		return one(p, v)
 	}
 	outcomes := a.evalVarying(p, expr)
@@ -43,7 +44,7 @@ func (a *analysis) eval(p path, expr ast.Expr) []outcome {
 		}
 		for i, o := range outcomes {
 			if kind != nil && (!o.value.copied && !o.value.guessed || isConverted) {
-				outcomes[i].value = value{kind: known, state: a.typeState(kind), site: expr.Pos(), caller: a.frame.caller}
+				outcomes[i].value = a.kindValue(kind, expr)
 			}
 		}
 	}

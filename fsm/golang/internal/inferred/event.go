@@ -133,6 +133,10 @@ func (r eventReader) ofCondition(condition ast.Expr, equality token.Token, fn *c
 		if c := r.pkg.Const(binary.Y); c != nil && code.IsEnum(c.Type()) && !r.isState(binary.Y) && r.isInput(binary.X, fn) {
 			return r.ofConstant(binary.Y)
 		}
+		// A plain constant is an event only if the input is called one.
+		if v := r.pkg.Var(binary.X); v != nil && code.HasWord(v.Name(), "event", "ev", "evt", "trigger") && code.IsScalar(v.Type()) && r.isInput(binary.X, fn) {
+			return r.ofConstant(binary.Y)
+		}
 	}
 	return nil
 }

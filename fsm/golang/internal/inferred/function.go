@@ -23,14 +23,14 @@ var (
 	targetWords    = []string{"to", "next", "new", "target", "dst", "dest", "desired", "after"}
 	changeWords    = []string{"transition", "transitions", "transit", "advance", "next", "change", "become", "move", "follow"}
 	successorWords = []string{"next", "transitions", "successors", "targets"}
-	verdictWords   = []string{"valid", "validate", "allowed", "allow", "allows", "can", "legal", "check", "permitted", "may"}
+	verdictWords   = []string{"valid", "validate", "allowed", "allow", "allows", "can", "legal", "check", "permitted", "may", "assert", "verify"}
 )
 
 // functionMachines finds the functions that compute or judge a next state without storing it.
 func functionMachines(pkg *code.Package, variables []*draft) []*draft {
 	var drafts []*draft
 	for _, fn := range pkg.Funcs() {
-		if fn.Signature.Results().Len() == 0 {
+		if fn.Signature.Results().Len() == 0 && !code.HasWord(fn.Name, verdictWords...) {
 			continue
 		}
 		var d *draft
@@ -121,8 +121,11 @@ func validatorMachine(pkg *code.Package, fn *code.Func, from, to *types.Var) *dr
 	if !from.IsField() && (code.HasWord(from.Name(), targetWords...) || code.HasWord(to.Name(), sourceWords...)) {
 		from, to = to, from
 	}
-	results := fn.Signature.Results()
-	verdict := results.At(results.Len() - 1).Type()
+	// A function without a result refuses by panicking.
+	verdict := types.Type(types.Typ[types.Bool])
+	if results := fn.Signature.Results(); results.Len() > 0 {
+		verdict = results.At(results.Len() - 1).Type()
+	}
 	hasRoles := code.HasWord(from.Name(), sourceWords...) || code.HasWord(to.Name(), targetWords...)
 	isNamed := code.HasWord(fn.Name, verdictWords...) && (hasRoles || code.HasWord(fn.Name, changeWords...))
 	if !isNamed && !(hasRoles && code.IsError(verdict)) || !code.IsBool(verdict) && !code.IsError(verdict) {

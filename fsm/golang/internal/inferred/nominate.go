@@ -101,29 +101,6 @@ func (n *nominees) mayNameFunc(given ast.Expr, v *types.Var) bool {
 	return n.pkg.FuncOf(n.pkg.Object(n.pkg.Unconvert(given))) != nil || code.HasWord(v.Name(), "state", "step", "next", "current", "handler")
 }
 
-// listed notes a function that a table holds under the constant of an enum.
-func (n *nominees) listed(key, element ast.Expr) {
-	switch element.(type) {
-	case *ast.Ident, *ast.SelectorExpr, *ast.FuncLit:
-	default:
-		return
-	}
-	c := n.pkg.Const(key)
-	if c == nil || !code.IsEnum(c.Type()) {
-		return
-	}
-	entry := flow.Entry{In: c}
-	if literal, ok := element.(*ast.FuncLit); ok {
-		entry.Signature, _ = n.pkg.TypeOf(literal).(*types.Signature)
-		entry.Body = literal.Body
-	} else if fn := n.pkg.FuncOf(n.pkg.Object(element)); fn != nil {
-		entry.Signature, entry.Body = fn.Signature, fn.Body
-	}
-	if enum := code.TypeName(c.Type()); entry.Signature != nil {
-		n.handlers[enum] = append(n.handlers[enum], entry)
-	}
-}
-
 // hasNamedImplementers reports whether several structs that are named as states implement an interface.
 func (n *nominees) hasNamedImplementers(name *types.TypeName) bool {
 	return len(slices.DeleteFunc(slices.Clone(n.stateStructs), func(kind *types.TypeName) bool { return !implements(kind, name) })) >= 3
@@ -259,6 +236,20 @@ func (n *nominees) ownerOf(reference ast.Expr) *types.TypeName {
 		owner = fields.Field(i).Type()
 	}
 	return code.TypeName(owner)
+}
+
+// isInsideSharedBox reports whether a field is only written by the Store and the like of a
+// type that several nominees have. Read as one machine, it would mix up theirs.
+func (n *nominees) isInsideSharedBox(field *types.Var) bool {
+	box := n.owners[field]
+	if box == nil || !canHoldConstant(box.Type()) {
+		return false
+	}
+	boxes := slices.DeleteFunc(slices.Clone(n.scalars), func(v *types.Var) bool { return code.TypeName(v.Type()) != box })
+	return len(boxes) > 1 && !slices.ContainsFunc(n.pkg.Uses(field), func(use inspector.Cursor) bool {
+		fn := n.pkg.FuncAt(use.Node().Pos())
+		return fn != nil && n.pkg.MayWrite(use) && code.AtomicOperation(fn.Name) == code.NotAtomic && !isInitializer(fn)
+	})
 }
 
 // canHoldConstant reports whether a type is an integer, a string, or an atomic box for one.

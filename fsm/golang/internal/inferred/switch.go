@@ -20,6 +20,9 @@ const minUnnamedSources = 3
 func switchMachines(pkg *code.Package, nominated *nominees, declared []*fsm.Machine) []*draft {
 	var drafts []*draft
 	for _, v := range nominated.scalars {
+		if nominated.isInsideSharedBox(v) {
+			continue
+		}
 		if d := variableMachine(pkg, v, nominated); d != nil {
 			drafts = append(drafts, d)
 		}
@@ -60,7 +63,7 @@ func variableMachine(pkg *code.Package, v *types.Var, nominated *nominees) *draf
 		domain.Indirect, domain.Type = true, enum
 	}
 	domain.Staged = stagedField(pkg, v)
-	domain.Entries = nominated.handlers[code.TypeName(domain.Type)]
+	domain.Entries = slices.Concat(nominated.handlers[code.TypeName(domain.Type)], caseHandlers(pkg, v))
 	result := flow.Analyze(pkg, domain)
 	d := constantDraft(pkg, result, true)
 	d.takeInitializers(pkg)

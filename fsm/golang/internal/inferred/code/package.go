@@ -29,6 +29,7 @@ type Package struct {
 	fixed     map[*types.Var]ast.Expr
 	standIns  map[*types.Var]*types.Const
 	carried   map[[2]*types.TypeName]*types.Var // by struct and enum
+	api       *api
 	callers   map[*Func][]*Func
 	uses      map[types.Object][]inspector.Cursor
 	// dispatched holds the names of the methods that are used through an interface.

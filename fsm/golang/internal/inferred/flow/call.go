@@ -21,6 +21,9 @@ func (a *analysis) call(p path, call *ast.CallExpr) []tuple {
 	if _, ok := callee.(*types.Builtin); ok && callee.Name() == "new" && a.Owner != nil && code.TypeName(a.pkg.TypeOf(call)) == a.Owner {
 		return []tuple{{p, []value{{kind: made}}}}
 	}
+	if _, ok := callee.(*types.Builtin); ok && callee.Name() == "append" && len(call.Args) > 0 && a.isSetType(a.pkg.TypeOf(call)) {
+		return a.appendTo(p, call)
+	}
 	if a.Getter != nil && callee == a.Getter {
 		return tuples(a.read(a.focus(p, call.Fun), call.Pos()))
 	}
@@ -157,7 +160,7 @@ func (a *analysis) skip(t tuple, call *ast.CallExpr, callee types.Object) []tupl
 	switch {
 	case a.Kinds != nil && isStatic && code.IsAbstract(method) && a.isStateType(method.Signature().Recv().Type()):
 		result.kind = delegated
-	case a.Kinds == nil && len(a.Entries) > 0 && !isStatic && a.isStateType(firstType(resultType)):
+	case a.Kinds == nil && a.isStateType(firstType(resultType)) && a.mayCallEntry(method):
 		result.kind = delegated
 	case a.makesError(call, 0) || a.wrapsError(call, t.values):
 		result.kind = notNil

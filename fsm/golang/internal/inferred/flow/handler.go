@@ -78,6 +78,18 @@ func (a *analysis) callHandlers(p path, call *ast.CallExpr, called value) ([]tup
 	return results, true
 }
 
+// mayCallEntry reports whether an entry that returns a state may be behind the
+// method of an interface or, for nil, behind a function value.
+func (a *analysis) mayCallEntry(method *types.Func) bool {
+	return slices.ContainsFunc(a.Entries, func(entry Entry) bool {
+		if !a.yieldsState(firstType(entry.Signature.Results())) {
+			return false
+		}
+		fn := a.pkg.FuncAt(entry.Body.Pos())
+		return method == nil || code.IsAbstract(method) && fn != nil && fn.Name == method.Name()
+	})
+}
+
 // registrars begin the names of functions that keep a callback for later events.
 var registrars = []string{"on", "register", "handle", "add", "set", "subscribe", "new", "with", "append"}
 

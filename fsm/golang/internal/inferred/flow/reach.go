@@ -161,7 +161,7 @@ var setterWords = []string{"state", "status", "phase", "stage", "step", "set", "
 // isConstructor reports whether a function is named as one that makes the cell's struct.
 func (a *analysis) isConstructor(fn *code.Func) bool {
 	results := fn.Signature.Results()
-	return a.Owner != nil && results.Len() > 0 && code.TypeName(results.At(0).Type()) == a.Owner && code.StartsWithWord(fn.Name, "new")
+	return a.Owner != nil && results.Len() > 0 && code.TypeName(results.At(0).Type()) == a.Owner && code.StartsWithWord(fn.Name, "new", "create", "make")
 }
 
 // addCallers adds the wanted callers of functions, and theirs, for some levels.

@@ -34,7 +34,7 @@ func (a *analysis) roots() []root {
 // isEntryPoint reports whether a function is run other than by the package's plain calls.
 func (a *analysis) isEntryPoint(fn *code.Func) bool {
 	uses := a.uses(fn)
-	return len(uses) == 0 || fn.Object.Exported() && a.pkg.Types.Name() != "main" || a.pkg.IsDispatched(fn) ||
+	return len(uses) == 0 || a.pkg.IsPublic(fn) || a.pkg.IsDispatched(fn) ||
 		slices.ContainsFunc(uses, func(use inspector.Cursor) bool { return !a.pkg.IsCalled(use) })
 }
 

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/types"
+	"slices"
 
 	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
 )
@@ -58,6 +59,26 @@ func (a *analysis) members(literal *ast.CompositeLit) []value {
 		members = append(members, member)
 	}
 	return members
+}
+
+// appendTo evaluates append for a list of states. A state that is listed twice counts once, so that loops end.
+func (a *analysis) appendTo(p path, call *ast.CallExpr) []tuple {
+	results := a.evalAll(p, call.Args)
+	for i, t := range results {
+		var members []value
+		for j, v := range t.values {
+			isList := j == 0 || call.Ellipsis.IsValid()
+			if !isList || v.kind != elements && v.kind != isNil {
+				members = append(members, v)
+			}
+			for element := v.elements; element != nil; element = element.next {
+				members = append(members, element.value)
+			}
+		}
+		var states list[*State]
+		results[i].values = []value{a.slice(slices.DeleteFunc(members, func(v value) bool { return !states.add(v.state) }))}
+	}
+	return results
 }
 
 func isMap(t types.Type) bool {

@@ -23,6 +23,9 @@ func Validate(pkg *code.Package, fn *code.Func, from, to *types.Var, states []*t
 		for _, target := range a.alphabet {
 			proposed := value{kind: known, state: target, name: target.Object.(*types.Const)}
 			start := path{a.bind(nil, to.Pos(), proposed), cell{state: source}}
+			if recv := fn.Signature.Recv(); recv != nil && types.Identical(recv.Type(), types.NewPointer(from.Type())) {
+				start.variables = a.bind(start.variables, recv.Pos(), value{kind: address})
+			}
 			for _, e := range a.runRoot(fn.Signature, fn.Body, start) {
 				if accepts(unpack(e.results, fn.Signature), fn.Signature) {
 					accepted.add(Change{source, target, e.at, token.NoPos, true})

@@ -1,0 +1,127 @@
+package inferred
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/code"
+	"github.com/fsmaudit/fsmaudit/fsm/golang/internal/inferred/flow"
+	"github.com/fsmaudit/fsmaudit/internal/words"
+)
+
+// This file finds the functions that each run in one state.
+
+// listed notes what a table holds under the constant of an enum: a function, or an object whose methods return that enum.
+func (n *nominees) listed(key, element ast.Expr) {
+	switch element.(type) {
+	case *ast.Ident, *ast.SelectorExpr, *ast.FuncLit, *ast.CompositeLit, *ast.UnaryExpr, *ast.CallExpr:
+	default:
+		return
+	}
+	c := n.pkg.Const(key)
+	if c == nil || !code.IsEnum(c.Type()) {
+		return
+	}
+	enum := code.TypeName(c.Type())
+	add := func(signature *types.Signature, body *ast.BlockStmt) {
+		n.handlers[enum] = append(n.handlers[enum], flow.Entry{Signature: signature, Body: body, In: c})
+	}
+	if literal, ok := element.(*ast.FuncLit); ok {
+		if signature, ok := n.pkg.TypeOf(literal).(*types.Signature); ok {
+			add(signature, literal.Body)
+		}
+	} else if fn := n.pkg.FuncOf(n.pkg.Object(element)); fn != nil {
+		add(fn.Signature, fn.Body)
+	} else if kind := concreteKind(n.pkg, element); kind != nil && kind.Pkg() == n.pkg.Types && code.HasWord(kind.Name(), lastWord(c)) {
+		for method := range types.NewMethodSet(types.NewPointer(kind.Type())).Methods() {
+			if fn := n.pkg.FuncOf(method.Obj()); fn != nil && returns(fn, c.Type()) {
+				add(fn.Signature, fn.Body)
+			}
+		}
+	}
+}
+
+func returns(fn *code.Func, t types.Type) bool {
+	return fn.Signature.Results().Len() > 0 && types.Identical(fn.Signature.Results().At(0).Type(), t)
+}
+
+// lastWord returns the word that tells a constant from the others of its enum: pending, for PhasePending and PendingState.
+func lastWord(c *types.Const) string {
+	for _, word := range slices.Backward(words.Lower(c.Name())) {
+		if wordNaming(word) == unnamed {
+			return word
+		}
+	}
+	return ""
+}
+
+// caseHandlers returns the functions that belong to the cases of a switch on a
+// state, although other code could run them: one that a case picks to be called
+// later, and an exported one that is named for the case that calls it. Those
+// that return the next state are left to the flow analysis.
+func caseHandlers(pkg *code.Package, state *types.Var) []flow.Entry {
+	var candidates []*code.Func
+	runsIn := map[inspector.Cursor][]*types.Const{} // by use
+	for _, use := range pkg.Uses(state) {
+		tag := pkg.Reference(use)
+		if tag.ParentEdgeKind() != edge.SwitchStmt_Tag {
+			continue
+		}
+		for clause := range tag.Parent().ChildAt(edge.SwitchStmt_Body, -1).Children() {
+			states := caseConstants(pkg, clause)
+			for at := range clause.Preorder((*ast.Ident)(nil)) {
+				if fn := pkg.FuncOf(pkg.Object(at.Node().(*ast.Ident))); fn != nil && !returns(fn, state.Type()) && belongsToCase(pkg, fn, at, states) {
+					candidates, runsIn[at] = append(candidates, fn), states
+				}
+			}
+		}
+	}
+	var entries []flow.Entry
+	for _, fn := range unique(candidates) {
+		uses := pkg.Uses(fn.Object)
+		if pkg.IsDispatched(fn) || slices.ContainsFunc(uses, func(use inspector.Cursor) bool { return runsIn[use] == nil }) {
+			continue
+		}
+		for _, use := range uses {
+			for _, c := range runsIn[use] {
+				entries = append(entries, flow.Entry{Signature: fn.Signature, Body: fn.Body, In: c})
+			}
+		}
+	}
+	return entries
+}
+
+// caseConstants returns the constants under which a clause runs, or nil if there may be others.
+func caseConstants(pkg *code.Package, clause inspector.Cursor) []*types.Const {
+	if previous, ok := clause.PrevSibling(); ok && fallsThrough(previous.Node()) {
+		return nil
+	}
+	var constants []*types.Const
+	for _, expr := range clause.Node().(*ast.CaseClause).List {
+		c := pkg.Const(expr)
+		if c == nil {
+			return nil
+		}
+		constants = append(constants, c)
+	}
+	return constants
+}
+
+func belongsToCase(pkg *code.Package, fn *code.Func, use inspector.Cursor, states []*types.Const) bool {
+	reference := pkg.Reference(use)
+	switch kind, index := reference.ParentEdge(); kind {
+	case edge.CallExpr_Fun:
+		return fn.Object.Exported() && slices.ContainsFunc(states, func(c *types.Const) bool { return code.HasWord(fn.Name, lastWord(c)) })
+	case edge.ReturnStmt_Results:
+		return !fn.Object.Exported()
+	case edge.AssignStmt_Rhs:
+		targets := reference.Parent().Node().(*ast.AssignStmt).Lhs
+		v := pkg.Var(targets[min(index, len(targets)-1)])
+		return !fn.Object.Exported() && v != nil && code.IsLocal(v)
+	}
+	return false
+}

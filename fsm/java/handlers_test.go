@@ -118,6 +118,7 @@ package p; class Bell {
 	void ring() { bus.handle(new BellEvent(1, BellEventType.RING)); }
 }`
 	const members = `Bell bell; void tell(Bell.BellEventType type) { post(new Bell.BellEvent(id, type)); } void post(Object o) { bus.handle(o); }
+		static class Alarm implements Runnable { final Door d; Alarm(Door d) { this.d = d; } public void run() { d.tell(Bell.BellEventType.RING); } }
 		static class Parent { public void transition(Door d, Event e) { d.tell(Bell.BellEventType.RING); } }`
 	for _, c := range []struct{ name, body, want string }{
 		{"directly", "d.bus.handle(new Bell.BellEvent(1, Bell.BellEventType.RING));", "RING BellEvent []"},
@@ -127,6 +128,10 @@ package p; class Bell {
 		{"inherited", "super.transition(d, e);", "RING BellEvent [tell post]"},
 		{"by a collaborator", "d.bell.ring();", "RING BellEvent [ring]"},
 		{"in a lambda", "d.pins.forEach(p -> d.bus.handle(new Bell.Mute(OPEN)));", "MUTE Mute []"},
+		{"in a thread", "new Thread() { public void run() { d.bus.handle(new Bell.Mute(OPEN)); } }.start();", "MUTE Mute [run]"},
+		{"in a thread's lambda", "Thread t = new Thread(() -> d.bus.handle(new Bell.Mute(OPEN))); t.start();", "MUTE Mute []"},
+		{"in a thread that never starts", "new Thread(() -> d.bus.handle(new Bell.Mute(OPEN))).getName();", ""},
+		{"in a timer's task", "d.timer.schedule(new Alarm(d), 5);", "RING BellEvent [run tell post]"},
 		{"from a list", "List<Object> l = new ArrayList<>(); if (d.wet) l.add(new Bell.Mute(OPEN)); for (Object o : l) d.bus.handle(o);", "MUTE Mute []"},
 		{"a bare constant", "d.bus.send(KICK);", "KICK  []"},
 		{"of unknown type", "d.bus.handle(new AlarmEvent(d));", " AlarmEvent []"},
@@ -188,6 +193,58 @@ static { for (Signal s : List.of(PULL, KICK)) f = f.addTransition(SHUT, SHUT, s,
 		unsent = append(unsent, declaration.Unsent)
 	}
 	checkLines(t, fmt.Sprint(unsent), "[[PULL] [KICK] [KICK PULL] []]")
+}
+
+func TestDeferredHandlerSendsWhenItRuns(t *testing.T) {
+	machine := machineOf(t, door(`Object later;
+static class Ring extends Act { final Signal s; Ring(Signal s) { this.s = s; }
+	public void transition(Door d, Event e) { d.bus.send(s); } }
+static class Save extends Act { final Object next; Save(Object next) { this.next = next; }
+	public void transition(Door d, Event e) { d.later = next; } }
+static class Saved extends Act {
+	public void transition(Door d, Event e) { if (d.later instanceof Act) ((Act) d.later).transition(d, e); } }
+static FACTORY f = START.addTransition(LOCKED, SHUT, PUSH, new Saved())
+	.addTransition(OPEN, LOCKED, PULL, new Save(new Ring(PULL))).addTransition(OPEN, LOCKED, KICK, new Save(new Ring(KICK)));`))
+	var lines []string
+	for _, handler := range machine.Handlers {
+		line := handler.Name
+		for _, send := range handler.Sends {
+			line += " " + send.Event
+		}
+		lines = append(lines, line)
+	}
+	checkLines(t, strings.Join(lines, "\n"), "Saved PULL KICK\nSave")
+}
+
+func TestFlagIsPendingUntilLowered(t *testing.T) {
+	for _, c := range []struct{ name, flag, lower, want string }{
+		{"lowered on the way", "boolean asked;", "d.asked = false;", "LOCKED"},
+		{"never lowered", "boolean asked;", "", "LOCKED SHUT"},
+		{"raised at first", "boolean asked = true;", "d.asked = false;", "LOCKED SHUT"},
+	} {
+		machine := machineOf(t, door(c.flag+"static class Ask extends Act { public void transition(Door d, Event e) { d.asked = true; } }"+
+			pick("Answer", "if (d.asked) { "+c.lower+" return BROKEN; } return SHUT;")+`static FACTORY f = START
+			.addTransition(SHUT, OPEN, PUSH, new Ask()).addTransition(OPEN, LOCKED, PUSH)
+			.addTransition(LOCKED, EnumSet.of(SHUT), PULL, new Answer()).addTransition(SHUT, EnumSet.of(SHUT), PULL, new Answer());`))
+		var states []string
+		for _, declaration := range machine.Declarations {
+			for _, returned := range declaration.Returns {
+				if returned.State == "BROKEN" {
+					states = append(states, returned.From)
+				}
+			}
+		}
+		if got := strings.Join(states, " "); got != c.want {
+			t.Errorf("%s: BROKEN is returned at %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestOverridingAHookCountsAsCallingTheBase(t *testing.T) {
+	machine := machineOf(t, door(`static class Base extends Act { public void transition(Door d, Event e) { hook(d); } void hook(Door d) {} }
+static class H extends Base { void hook(Door d) { d.count++; } }
+static FACTORY f = START.addTransition(OPEN, SHUT, PUSH, new H());`))
+	checkLines(t, fmt.Sprint(machine.Handlers[0].Statements), "[{super . transition ( _ , _ ) [] 12} {_ . count ++ [] 12}]")
 }
 
 func TestSingletonEnumIsNamedByItsClass(t *testing.T) {

@@ -13,9 +13,16 @@ const maxVariants = 64
 
 // Describe summarizes the handlers whose source was found, in order of first use.
 func (s *Set) Describe() (described []fsm.Handler) {
+	var observers []*observer
 	for _, handler := range s.all {
-		if handler.Code.File == nil {
-			continue
+		if handler.Code.File != nil {
+			observers = append(observers, s.observe(handler))
+		}
+	}
+	for _, o := range observers {
+		handler := o.handler
+		if o.readsDeferred() {
+			o = s.observe(handler) // only now is it known what all the others defer
 		}
 		summary := fsm.Handler{
 			Name:    handler.Name,
@@ -23,21 +30,24 @@ func (s *Set) Describe() (described []fsm.Handler) {
 			EndLine: handler.Code.File.Position(handler.Code.Node.Extent().To - 1).Line,
 		}
 		summary.Base, summary.BaseArguments = handler.base()
-		for _, body := range handler.bodies() {
-			summary.Statements = append(summary.Statements, statementsOf(handler.Code.File, body)...)
-		}
-		o := &observer{handler: handler, seen: map[sendKey]bool{}}
-		for _, variant := range handler.variants[:min(len(handler.variants), maxVariants)] {
-			o.run, o.followed = &run{Set: s, observer: o}, map[callKey]interp.Value{}
-			o.variantSends = map[string]bool{}
-			if o.follow(variant.value) != nil {
-				variant.sends = o.variantSends
-			}
-		}
+		summary.Statements = handler.statements()
 		summary.Calls, summary.Sends, handler.sends = o.calls, o.sends, o.sends
 		described = append(described, summary)
 	}
 	return described
+}
+
+// observe follows each variant of a handler.
+func (s *Set) observe(handler *Handler) *observer {
+	o := &observer{handler: handler, seen: map[sendKey]bool{}, read: map[*syntax.Var]bool{}}
+	for _, variant := range handler.variants[:min(len(handler.variants), maxVariants)] {
+		o.run, o.followed = &run{Set: s, observer: o}, map[callKey]interp.Value{}
+		o.variantSends, variant.sends = map[string]bool{}, nil
+		if o.follow(variant.value) != nil {
+			variant.sends = o.variantSends
+		}
+	}
+	return o
 }
 
 // Unsent returns the events that the first variant's handler sends, but as none
@@ -76,6 +86,17 @@ func (h *Handler) base() (name string, arguments []string) {
 		})
 	}
 	return super.Simple, arguments
+}
+
+func (h *Handler) statements() (statements []fsm.Statement) {
+	for _, body := range h.bodies() {
+		statements = append(statements, statementsOf(h.Code.File, body)...)
+	}
+	// A class that overrides only what its base calls is as one that calls its base.
+	if inherited := transitionMethod(h.class); inherited != nil && inherited.Class != h.class && len(statements) > 0 {
+		return slices.Insert(statements, 0, fsm.Statement{Shape: "super . transition ( _ , _ )", Line: h.Code.Position().Line})
+	}
+	return statements
 }
 
 // bodies returns the handler's own code: of a class, the method that the

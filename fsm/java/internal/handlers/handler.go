@@ -21,6 +21,8 @@ type Handler struct {
 
 	class    *symbols.Class // nil for a lambda or a method
 	sets     []*syntax.Var  // the flags and enum fields of the operand that it assigns
+	lowers   []*syntax.Var  // the flags that it may assign false
+	raises   []*syntax.Var  // the flags that it may assign anything else
 	sends    []fsm.Send     // of all variants
 	variants []*Variant
 	byKey    map[string]*Variant
@@ -47,6 +49,8 @@ type Set struct {
 	taken       map[string]bool
 	dispatchers map[*syntax.Method]bool
 	modes       map[*syntax.Var]mode
+	pending     map[*syntax.Var]map[string]bool // by flag, the states in which it can be raised
+	deferrals   map[*syntax.Var]*deferral
 }
 
 // An identity is a declaration or, without one, a name.
@@ -60,7 +64,8 @@ func NewSet(in *interp.Interpreter, operand, states, events *symbols.Class) *Set
 	return &Set{
 		in: in, operand: operand, states: states, events: events,
 		byCode: map[identity]*Handler{}, taken: map[string]bool{},
-		dispatchers: map[*syntax.Method]bool{}, modes: map[*syntax.Var]mode{},
+		dispatchers: map[*syntax.Method]bool{}, modes: map[*syntax.Var]mode{}, deferrals: map[*syntax.Var]*deferral{},
+		pending: map[*syntax.Var]map[string]bool{},
 	}
 }
 

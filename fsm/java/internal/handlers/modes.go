@@ -17,7 +17,7 @@ type mode struct {
 	later   map[string]bool // those, and the states that they lead to
 }
 
-// Stored notes the flags and enum fields that a handler sets.
+// Stored notes the flags, enum fields and deferred handlers that a handler sets.
 func (r *run) Stored(variable interp.Variable, value interp.Value) interp.Value {
 	if r.observer == nil || !variable.IsField || r.operandObject == nil || !r.operandObject.Class.Is(variable.Class) {
 		return value
@@ -27,6 +27,10 @@ func (r *run) Stored(variable interp.Variable, value interp.Value) interp.Value 
 		(isConstant || isFlag(variable.Decl) || declared.Class() != nil && declared.Class().IsEnum()) {
 		handler.sets = append(handler.sets, variable.Decl)
 	}
+	if isFlag(variable.Decl) {
+		handler.noteFlag(variable.Decl, value)
+	}
+	r.noteDeferred(variable.Decl, value)
 	return value
 }
 
@@ -38,6 +42,7 @@ func (s *Set) FindModes(transitions []fsm.Transition) {
 	for _, handler := range s.all {
 		byName[handler.Name] = handler
 	}
+	s.findPending(transitions, byName)
 	successors := map[string][]string{}
 	for _, t := range transitions {
 		if t.From == t.To {
@@ -48,29 +53,33 @@ func (s *Set) FindModes(transitions []fsm.Transition) {
 		if handler := byName[t.Handler]; handler != nil && t.Kind != fsm.Dynamic {
 			for _, field := range handler.sets {
 				if s.modes[field].entered == nil {
-					s.modes[field] = mode{entered: map[string]bool{}, later: map[string]bool{}}
+					s.modes[field] = mode{entered: map[string]bool{}}
 				}
 				s.modes[field].entered[t.To] = true
 			}
 		}
 	}
-	for _, m := range s.modes {
-		for queue := slices.Collect(maps.Keys(m.entered)); len(queue) > 0; queue = queue[1:] {
-			if state := queue[0]; !m.later[state] {
-				m.later[state], queue = true, append(queue, successors[state]...)
-			}
-		}
+	for field, m := range s.modes {
+		m.later = spread(slices.Collect(maps.Keys(m.entered)), func(state string) []string { return successors[state] })
+		s.modes[field] = m
 	}
 }
 
 // UnseenField doubts a test of a mode where it may have been set. In the states
-// before, an enum field counts as still unset.
+// before, an enum field counts as still unset, as does a flag where it cannot be pending.
 func (r *run) UnseenField(field *symbols.Field, value *interp.Unknown) interp.Value {
+	if r.observer != nil {
+		return r.observer.readField(field.Var, value)
+	}
 	m, isMode := r.modes[field.Var]
-	if !isMode || r.state == "" {
+	raisedIn, isPending := r.pending[field.Var]
+	if !isMode && !isPending || r.state == "" {
 		return value
 	}
 	r.consulted.state = r.state
+	if isPending && !raisedIn[r.state] && value.Owner == r.operandObject && startsLowered(field) {
+		return interp.Bool(false)
+	}
 	if !isFlag(field.Var) && !m.later[r.state] && field.Init == nil {
 		return interp.Null{}
 	}

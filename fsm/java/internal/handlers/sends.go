@@ -19,6 +19,7 @@ type observer struct {
 	sent    int // counts repeats too
 	seen    map[sendKey]bool
 	muted   bool
+	read    map[*syntax.Var]bool // the fields of the operand
 	// variantSends are the events of the current run.
 	variantSends map[string]bool
 	// followed holds the results of the current run's calls, since following

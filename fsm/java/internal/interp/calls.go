@@ -170,12 +170,21 @@ func (in *Interpreter) Skip(call *Call) Value {
 		case *Function:
 			in.callBack(call, func() { in.Apply(argument, nil) })
 		case *Object:
-			if method := callbackOf(argument); method != nil && Value(argument) != call.Receiver {
-				in.callBack(call, func() { in.Invoke(argument, method, nil) })
+			if Value(argument) != call.Receiver || call.Name == "start" && call.Method == nil {
+				in.runLater(call, argument)
 			}
 		}
 	}
 	return result
+}
+
+// runLater follows an object that is handed over, or started, as a task.
+func (in *Interpreter) runLater(call *Call, task *Object) {
+	if method := callbackOf(task); method != nil {
+		in.callBack(call, func() { in.Invoke(task, method, nil) })
+	} else if task.Class.Simple == "Thread" {
+		in.Skip(&Call{Site: call.Site, Args: task.Args})
+	}
 }
 
 func (in *Interpreter) callBack(call *Call, run func()) {
@@ -184,11 +193,17 @@ func (in *Interpreter) callBack(call *Call, run func()) {
 	}
 }
 
-// callbackOf returns the only method of an anonymous class, which serves as a lambda.
+// callbackOf returns the method by which an object serves as a lambda: the
+// only one of an anonymous class, or that of a task.
 func callbackOf(object *Object) *symbols.Method {
 	if class := object.Class; class.Simple == "" && !class.IsStub() && len(class.Decl.Members) == 1 {
 		if method, ok := class.Decl.Members[0].(*syntax.Method); ok {
 			return &symbols.Method{Method: method, Class: class}
+		}
+	}
+	for _, method := range slices.Concat(object.Class.Methods("run"), object.Class.Methods("call")) {
+		if len(method.Params) == 0 && !object.Opaque {
+			return method
 		}
 	}
 	return nil

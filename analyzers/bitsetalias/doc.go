@@ -24,8 +24,8 @@
 //   - a set that guards against scheduling twice, shrunk in order to test it for emptiness.
 //
 // It leaves alone an owner that accumulates into or drains its own set, scratch space that is
-// overwritten first, get-or-create, destination parameters, clones made in helpers, a change that
-// is undone, and functions whose name or comment says that they are destructive.
+// overwritten first, get-or-create, memo tables, destination parameters, clones made in helpers, a
+// change that is undone, and functions whose name or comment says that they are destructive.
 //
 // Where the repair is certain, the suggested fix inserts a clone.
 //

@@ -91,7 +91,7 @@ func (s suspect) isWholesale() bool { return s.Bulk || s.InLoop }
 // isBookkeeping recognises what even a query may do: count, remember what it has seen, and forget
 // what has expired.
 func (s suspect) isBookkeeping() bool {
-	if s.isCounter() || s.Op == settype.Grow && !s.Family.IsNumber() && s.Before != 0 && !s.Bulk {
+	if s.isCounter() || s.Remembers() {
 		return true
 	}
 	if s.Bulk || s.ResultUsed || s.InLoop && !s.Conditional {

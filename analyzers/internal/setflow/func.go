@@ -74,6 +74,15 @@ type Change struct {
 	helperReads Reads
 }
 
+// Remembers reports whether the change notes one member after looking the set up, as a memo does.
+func (c *Change) Remembers() bool {
+	if c.Bulk || c.Family.IsNumber() || c.Before == 0 {
+		return false
+	}
+	_, isEntry := c.At.(*ast.AssignStmt)
+	return c.Op == settype.Grow || isEntry && c.Family == settype.PlainMap && c.Before&Tested != 0 && !c.InLoop
+}
+
 // Target returns the first target that is shared.
 func (c *Change) Target() (Origin, bool) {
 	for _, target := range c.Targets {

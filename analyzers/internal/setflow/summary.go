@@ -132,6 +132,9 @@ func (w *walker) summarise() *Summary {
 			if target.Shared() {
 				changed[target.Place] = true
 			}
+			if change.Remembers() && strings.Contains(target.Path, ".") {
+				continue // an owner's memo is none of its callers' business
+			}
 			if target.Kind == Input && !change.Deferred && !change.Undone && !(change.Rebinds && target.CopiedAt != nil) && !w.fn.Replaces(target.Place) {
 				summary.addEffect(w.effectOf(change, target))
 			}

@@ -46,7 +46,7 @@ func (s suspect) gathersOwnState() bool {
 }
 
 // reportSeededFields reports a running total that takes over the first stored value it is shown,
-// and adds the later ones to that.
+// and adds the later ones to that. The total must be known to outlive the call.
 func (c *checker) reportSeededFields(fn *setflow.Func) {
 	for _, store := range fn.Stores {
 		seed := store.Origin
@@ -57,7 +57,7 @@ func (c *checker) reportSeededFields(fn *setflow.Func) {
 		}
 		i := slices.IndexFunc(fn.Changes, func(change *setflow.Change) bool {
 			return change.Bulk && change.Op != settype.Overwrite && !change.Touches(seed.Place) &&
-				slices.ContainsFunc(change.Targets, func(o setflow.Origin) bool { return o.Slot == store.Slot }) &&
+				slices.ContainsFunc(change.Targets, func(o setflow.Origin) bool { return o.Shared() && o.Slot == store.Slot }) &&
 				slices.ContainsFunc(change.Operands, func(o setflow.Origin) bool { return o.Place == seed.Place })
 		})
 		if i >= 0 {

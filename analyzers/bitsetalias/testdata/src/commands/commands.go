@@ -113,3 +113,30 @@ func WriteDebt(amount *big.Int) {
 	amount.Neg(amount) // want `WriteDebt changes its argument amount`
 	fmt.Println(amount)
 }
+
+type Stake struct {
+	Owner  string
+	Amount *big.Int
+}
+
+type Pool struct{ Stakes []Stake }
+
+type PoolStore interface {
+	Checkout(id string, deep bool) (*Pool, error)
+}
+
+// Each call adds to the pool that it checked out, which may well be a copy.
+func AddStake(store PoolStore, id, owner string, reading *Reading) (*Pool, error) {
+	pool, err := store.Checkout(id, true)
+	if err != nil {
+		return nil, err
+	}
+	for i := range pool.Stakes {
+		if stake := &pool.Stakes[i]; stake.Owner == owner {
+			stake.Amount.Add(stake.Amount, reading.Value)
+			return pool, nil
+		}
+	}
+	pool.Stakes = append(pool.Stakes, Stake{Owner: owner, Amount: reading.Value})
+	return pool, nil
+}

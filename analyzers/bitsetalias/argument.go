@@ -2,7 +2,6 @@ package bitsetalias
 
 import (
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -67,7 +66,7 @@ func (s suspect) argumentName() string {
 // isArgument reports whether the set was passed to the function, alone or in a list.
 func (s suspect) isArgument() bool {
 	isReceiver := s.target.ID == 0 && s.fn.Receiver() != nil
-	return s.target.Kind == setflow.Input && !isReceiver && !strings.Contains(s.target.Path, ".")
+	return s.target.Kind == setflow.Input && !isReceiver && !s.target.InField()
 }
 
 // isDestination reports whether callers pass the set in order to have it filled.

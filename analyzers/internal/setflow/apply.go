@@ -81,7 +81,7 @@ func (w *walker) applyEffect(s *site, effect Effect) {
 	}
 	change := Change{
 		Expr: s.exprs[effect.ID], Family: effect.Family, Op: effect.Op, Targets: targets, Rebinds: effect.Rebinds,
-		Operands: w.otherSets(s, effect.ID), Bulk: effect.Bulk, Delegated: strings.Contains(effect.Path, "."),
+		Operands: w.otherSets(s, effect.ID), Bulk: effect.Bulk, Delegated: effect.InField(),
 	}
 	isOwnMethod := s.onSet != settype.None && effect.ID == 0
 	if isOwnMethod {

@@ -39,6 +39,9 @@ func (p Place) Shared() bool { return p.Kind >= Input }
 // Indexed reports whether the place stands for many: the elements of something, or a getter's results.
 func (p Place) Indexed() bool { return p.Kind == Getter || strings.Contains(p.Path, element) }
 
+// InField reports whether a field lies on the way from the root to the place.
+func (p Place) InField() bool { return strings.Contains(p.Path, ".") }
+
 // within reports whether p is q or a part of q.
 func (p Place) within(q Place) bool {
 	rest, ok := strings.CutPrefix(p.Path, q.Path)

@@ -132,7 +132,7 @@ func (w *walker) summarise() *Summary {
 			if target.Shared() {
 				changed[target.Place] = true
 			}
-			if change.Remembers() && strings.Contains(target.Path, ".") {
+			if change.Remembers() && target.InField() {
 				continue // an owner's memo is none of its callers' business
 			}
 			if target.Kind == Input && !change.Deferred && !change.Undone && !(change.Rebinds && target.CopiedAt != nil) && !w.fn.Replaces(target.Place) {
@@ -143,7 +143,7 @@ func (w *walker) summarise() *Summary {
 	// A function that changes a set in a field is followed only if that is all it does.
 	if summary.HasEffects || len(changed) > 1 {
 		summary.Effects = slices.DeleteFunc(summary.Effects, func(effect Effect) bool {
-			isKept := effect.Op == settype.Overwrite || !strings.Contains(effect.Path, ".")
+			isKept := effect.Op == settype.Overwrite || !effect.InField()
 			summary.HasEffects = summary.HasEffects || !isKept
 			return !isKept
 		})
